@@ -1,0 +1,1 @@
+"""Writes the commit message a project's own maintainers would have written."""
