@@ -1,0 +1,93 @@
+"""Streams commits and their patches out of a repository."""
+
+import subprocess
+import tempfile
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from commitwright.git.repo import PATCH_OPTIONS, Repo, failure
+
+MAX_PATCH_BYTES = 32 << 20
+_BLOCK = 1 << 16
+_BATCH = 500
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    parents: tuple[str, ...]
+    author: str
+    time: int
+    message: str
+
+
+def entries(repo: Repo, *selection: str) -> Generator[Entry, None, None]:
+    """The commits that `git rev-list` selects, newest first and never a parent before its child."""
+    layout = "--format=%x00%H%n%P%n%an <%ae>%n%ct%n%B"
+    with repo.start("rev-list", "--date-order", "--no-commit-header", layout, *selection, "--") as process:
+        for record in filter(None, _records(process)):
+            commit, parents, author, time, message = (record + b"\n").decode(errors="replace").split("\n", 4)
+            yield Entry(commit, tuple(parents.split()), author, int(time or 0), message.strip())
+        if process.wait():
+            raise failure(process.communicate()[1])
+
+
+def patches(repo: Repo, commits: Sequence[str]) -> Generator[tuple[str, str | None], None, None]:
+    """Each non-merge commit with its patch, in order; None where the patch is too large or cannot be read."""
+    shallow = repo.common_dir / "shallow"
+    # Git shows the oldest commit of a shallow clone as adding every file, which its author never did.
+    cut_off = set(shallow.read_text().split()) if shallow.exists() else set()
+    done = 0
+    while done < len(commits):
+        batch = commits[done : done + _BATCH]
+        with closing(_diff_tree(repo, batch)) as stream:
+            for commit, patch in zip(batch, stream, strict=False):
+                done += 1
+                yield commit, None if commit in cut_off else patch
+
+
+def _diff_tree(repo: Repo, commits: Sequence[str]) -> Generator[str | None, None, None]:
+    """Patches for a prefix of the commits: git gives up at the first missing object."""
+    with tempfile.TemporaryFile() as wanted:
+        wanted.write("".join(f"{commit}\n" for commit in commits).encode())
+        wanted.seek(0)
+        options = ("--stdin", "--root", "--always", "--format=%x00", *PATCH_OPTIONS)
+        with repo.start("diff-tree", *options, stdin=wanted, stderr=subprocess.DEVNULL) as process:
+            try:
+                # A patch is whole only once the next has begun, or git has ended well.
+                records = _records(process)
+                held, whole = next(records, None), 0
+                for record in records:
+                    yield _text(held)
+                    held, whole = record, whole + 1
+                if not process.wait():
+                    yield _text(held)
+                elif not whole:
+                    yield None if len(commits) == 1 else next(_diff_tree(repo, commits[:1]))
+            finally:
+                process.kill()
+
+
+def _text(record: bytes | None) -> str | None:
+    return None if record is None else record.decode(errors="replace").strip("\n")
+
+
+def _records(process: "subprocess.Popen[bytes]") -> Iterator[bytes | None]:
+    """Splits output at each NUL that starts a line, which no patch or message does. None marks an oversized record."""
+    assert process.stdout
+    parts: list[bytes] = []
+    size, started, last = 0, False, b"\n"
+    while block := process.stdout.read(_BLOCK):
+        first, *rest = (last + block).split(b"\n\0")
+        for position, piece in enumerate([first[1:], *rest]):
+            if position:
+                if started:
+                    yield b"".join(parts) if size <= MAX_PATCH_BYTES else None
+                parts, size, started = [], 0, True
+            size += len(piece)
+            if size <= MAX_PATCH_BYTES:
+                parts.append(piece)
+        last = block[-1:]
+    if started:
+        yield b"".join(parts) if size <= MAX_PATCH_BYTES else None
