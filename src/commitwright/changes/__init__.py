@@ -1,0 +1,1 @@
+"""A diff as data: parsed, redacted, compacted and mined for facts."""

@@ -1,0 +1,33 @@
+"""What a file is for, judged by its path alone."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+Role = Literal["secret", "lock", "generated", "changelog", "ci", "test", "docs", "build", "data", "config", "source"]
+
+# The first pattern that matches the lower-cased path decides.
+_PATTERNS: dict[Role, str] = {
+    "secret": r"(^|/)(\.env(rc|[._-][^/]*)?|id_(rsa|dsa|ecdsa|ed25519)|\.(netrc|pgpass|pypirc|htpasswd|git-credentials)"
+    r"|(credentials|secrets?)(\.(json|ya?ml|toml|ini|txt))?)$|\.(env|pem|key|p12|pfx|ppk|jks|keystore|tfvars|tfstate)$",
+    "lock": r"\.lock[b]?$|\.lockfile$|[-.]lock\.(json|ya?ml|hcl|toml)$|(^|/)(go\.sum|npm-shrinkwrap\.json)$",
+    "generated": r"\.(min\.(js|css)|map)$|(^|/)(dist|vendor|node_modules)/|_pb2\.py$|\.pb\.go$",
+    "changelog": r"(^|/)(change(log|s)|history|news|release[-_]notes)(\.(md|rst|txt|adoc))?$"
+    r"|(^|/)(\.changeset|changelog\.d|newsfragments)/",
+    "ci": r"(^|/)(\.github/(workflows|actions)|\.circleci|\.ci|\.buildkite)/"
+    r"|(^|/)(\.travis|\.gitlab-ci|\.?appveyor|azure-pipelines)\.ya?ml$|(^|/)jenkinsfile$",
+    "test": r"(^|/)(tests?|specs?|__tests?__|__snapshots__|e2e|fixtures?|testdata)/|(^|/)(test_[^/]*|conftest\.py)$"
+    r"|[._-](test|spec|test-d)s?\.\w+$|\.snap$",
+    "docs": r"\.(md|mdx|rst|adoc|ngdoc)$|(^|/)(docs?|documentation)/|(^|/)(readme|licen[sc]e|authors|notice)(\.txt)?$",
+    "build": r"(^|/)(package\.json|pyproject\.toml|setup\.(py|cfg)|(requirements|constraints)[^/]*\.(txt|in)|cargo\.toml"
+    r"|go\.mod|pom\.xml|gemfile|makefile|dockerfile|cmakelists\.txt|composer\.json|pnpm-workspace\.yaml)$|\.gradle(\.kts)?$",
+    "data": r"\.(csv|tsv|jsonl|ndjson|parquet|svg|png|jpe?g|gif|ico|webp|pdf|woff2?|ttf|zip|gz|bin|dat|log)$",
+    "config": r"\.(json[c5]?|ya?ml|toml|ini|cfg|conf|properties|xml)$|(^|/)\.[^/]+$",
+}
+_COMPILED = {role: re.compile(pattern) for role, pattern in _PATTERNS.items()}
+
+
+@lru_cache(maxsize=1 << 14)
+def role_of(path: str) -> Role:
+    lowered = path.lower()
+    return next((role for role, pattern in _COMPILED.items() if pattern.search(lowered)), "source")
