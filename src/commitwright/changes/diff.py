@@ -1,0 +1,163 @@
+"""Parses a unified diff. The content of a file is reachable only in redacted form."""
+
+import codecs
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+from commitwright.changes.roles import Role, role_of
+from commitwright.changes.secrets import redact
+
+MAX_FILE_CHARS = 20_000
+
+Status = Literal["modified", "added", "deleted", "renamed"]
+Kind = Literal["text", "binary", "symlink", "submodule"]
+
+_FIELD = re.compile(
+    r"^(new file mode|deleted file mode|old mode|new mode|rename from|rename to|copy to|index|---|\+\+\+) (.*)$", re.M
+)
+_QUOTED = r'"(?:[^"\\]|\\.)*"'
+_HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
+_CONTROL = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
+_KINDS: dict[str, Kind] = {"120000": "symlink", "160000": "submodule"}
+
+
+@dataclass(frozen=True)
+class FileChange:
+    path: str
+    old_path: str
+    status: Status = "modified"
+    kind: Kind = "text"
+    new_mode: str = ""
+    additions: int = 0
+    deletions: int = 0
+    raw: str = field(default="", repr=False)
+
+    @property
+    def role(self) -> Role:
+        return role_of(self.path)
+
+    @cached_property
+    def hunks(self) -> str:
+        """The first MAX_FILE_CHARS of the patch, without secrets or terminal escapes."""
+        if "secret" in (self.role, role_of(self.old_path)):
+            return ""
+        return redact(printable(self.raw), settings=self.role in ("config", "ci"))
+
+    @cached_property
+    def added(self) -> list[str]:
+        return self.lines("+")
+
+    @cached_property
+    def removed(self) -> list[str]:
+        return self.lines("-")
+
+    def lines(self, sign: str) -> list[str]:
+        return [line[1:] for line in self.hunks.split("\n") if line.startswith(sign)]
+
+
+Change = tuple[FileChange, ...]
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("", text)
+
+
+def parse(patch: str) -> Change:
+    """Reads git's format, or failing that the plain format of `diff -u`."""
+    sections = f"\n{patch}".split("\ndiff --git ")[1:] or _plain_sections(patch)
+    return tuple(map(_parse_file, sections))
+
+
+def render(change: Iterable[FileChange]) -> str:
+    """The change in git's format, which `parse` reads back."""
+    return "\n".join(map(_render_file, change))
+
+
+def within(change: Change, limit: int) -> Change:
+    """The same files with about `limit` characters of content in all, shared evenly among those that need more."""
+    sizes = sorted(len(file.raw) for file in change)
+    for done, size in enumerate(sizes):
+        share = limit // (len(sizes) - done)
+        if size > share:
+            return tuple(replace(file, raw=_cut(file.raw, share)) for file in change)
+        limit -= size
+    return change
+
+
+def _cut(text: str, limit: int) -> str:
+    """Cutting at a line's end leaves no half of a token, which the secret rules would miss."""
+    return text if len(text) <= limit else text[: max(text.rfind("\n", 0, limit + 1), 0)]
+
+
+def _parse_file(section: str) -> FileChange:
+    head, mark, body = section.partition("\n@@")
+    body = (mark + body).partition("\n-- \n")[0].rstrip("\n")  # `git format-patch` signs off after the last hunk
+    names, _, head = head.partition("\n")
+    fields = {key: value.rstrip("\r") for key, value in _FIELD.findall(head)}
+    old, new = _paths(names.rstrip("\r"), fields)
+    status: Status = "modified" if old == new else "renamed"
+    if "new file mode" in fields or "copy to" in fields or fields.get("---", "").startswith("/dev/null"):
+        status, old = "added", new
+    elif "deleted file mode" in fields or fields.get("+++", "").startswith("/dev/null"):
+        status, new = "deleted", old
+    mode = fields.get("new file mode") or fields.get("deleted file mode") or fields.get("index", "")[-6:]
+    binary = "Binary files " in head or "GIT binary patch" in head
+    kept = _cut(body[1:], MAX_FILE_CHARS)
+    kind = _KINDS.get(mode, "binary" if binary else "text")
+    return FileChange(new, old, status, kind, fields.get("new mode", ""), body.count("\n+"), body.count("\n-"), kept)
+
+
+def _paths(names: str, fields: dict[str, str]) -> tuple[str, str]:
+    if moved := fields.get("rename to") or fields.get("copy to"):
+        return _unquote(fields.get("rename from", moved)), _unquote(moved)
+    if names:
+        # Both halves name the same file, so the middle is the only place to split that spaces cannot fool.
+        old, new = _unquote(names[: len(names) // 2]), _unquote(names[len(names) // 2 + 1 :])
+        if old == new or old[1:] == new[1:]:
+            return (new, new) if old == new else (new[2:], new[2:])
+    old, new = (_unquote(fields.get(side, names).split("\t")[0]) for side in ("---", "+++"))
+    path = re.sub(r"^[ab]/", "", old if new == "/dev/null" else new)
+    return path, path
+
+
+def _unquote(name: str) -> str:
+    if re.fullmatch(_QUOTED, name):
+        name = codecs.escape_decode(name[1:-1].encode())[0].decode(errors="replace")
+    return printable(name).replace("\n", " ").replace("\t", " ")
+
+
+def _plain_sections(patch: str) -> list[str]:
+    """Only the counts in a hunk's heading tell a file's heading from a removed line that starts with dashes."""
+    sections: list[list[str]] = []
+    old = new = 0
+    for line in patch.split("\n"):
+        if old > 0 or new > 0:
+            old -= not line.startswith(("+", "\\"))
+            new -= not line.startswith(("-", "\\"))
+        elif line.startswith("--- "):
+            sections.append([""])
+        elif sections and (hunk := _HUNK.match(line)):
+            old, new = int(hunk[1] or 1), int(hunk[2] or 1)
+        elif not (sections and line.startswith("+++ ")):
+            continue
+        sections[-1].append(line)
+    return ["\n".join(lines) for lines in sections if len(lines) > 3]
+
+
+def _render_file(file: FileChange) -> str:
+    mode = next((mode for mode, kind in _KINDS.items() if kind == file.kind), "100644")
+    lines = [f"diff --git a/{file.old_path} b/{file.path}"]
+    if file.status in ("added", "deleted"):
+        lines.append(f"{'new' if file.status == 'added' else 'deleted'} file mode {mode}")
+    elif mode in _KINDS:
+        lines.append(f"index {mode}")
+    if file.status == "renamed":
+        lines += [f"rename from {file.old_path}", f"rename to {file.path}"]
+    if file.new_mode:
+        lines.append(f"new mode {file.new_mode}")
+    if file.kind == "binary":
+        lines.append("Binary files differ")
+    return "\n".join([*lines, file.hunks] if file.hunks else lines)
