@@ -1,0 +1,1 @@
+"""Commits as data sets: readers, filters and splits."""

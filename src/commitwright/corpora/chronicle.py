@@ -1,0 +1,85 @@
+"""Reads CommitChronicle files, as Parquet or JSON Lines, through a sieve."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from commitwright.changes.diff import Change, parse
+from commitwright.conventions.message import subject_line
+from commitwright.corpora.commit import Commit, Sieve
+from commitwright.errors import CommitwrightError
+
+_COLUMNS = ("date", "hash", "message", "repo", "mods")
+_MOD = pl.Struct(dict.fromkeys(("change_type", "old_path", "new_path", "diff"), pl.String))
+_DATE = "%d.%m.%Y %H:%M:%S"
+
+
+def read_chronicle(path: Path, sieve: Sieve) -> Iterator[Commit]:
+    return islice(_commits(path, sieve), sieve.filters.newest)
+
+
+def check_chronicle(path: Path) -> None:
+    """Names what is wrong with the file's layout, reading no more than its start."""
+    try:
+        columns = _scan(path).collect_schema().names()
+    except pl.exceptions.PolarsError as error:
+        raise _unreadable(path, error) from error
+    if missing := [column for column in _COLUMNS if column not in columns]:
+        raise CommitwrightError(f"{path} is not a CommitChronicle file: it lacks the columns {', '.join(missing)}")
+
+
+def _scan(path: Path, **layout: Any) -> pl.LazyFrame:
+    return pl.scan_parquet(path, glob=False) if path.suffix.lower() == ".parquet" else pl.scan_ndjson(path, **layout)
+
+
+def _unreadable(path: Path, error: Exception) -> CommitwrightError:
+    cause = str(error).partition("\n")[0][:200]
+    return CommitwrightError(f"{path} is neither Parquet nor UTF-8 JSON Lines with one commit a line: {cause}")
+
+
+def _rows(path: Path) -> Iterator[dict[str, Any]]:
+    # Stating the layout keeps a path that is null in the first rows from being inferred as always null.
+    layout = {**dict.fromkeys((*_COLUMNS, "author", "language"), pl.String), "mods": pl.List(_MOD)}
+    try:
+        for batch in _scan(path, schema=layout).collect_batches(chunk_size=2000):
+            yield from batch.iter_rows(named=True)
+    except pl.exceptions.PolarsError as error:
+        raise _unreadable(path, error) from error
+
+
+def _commits(path: Path, sieve: Sieve) -> Iterator[Commit]:
+    check_chronicle(path)
+    for number, row in enumerate(_rows(path), 1):
+        subject = subject_line(row["message"] or "")
+        if sieve.admits(subject, str(row.get("author") or ""), language=row.get("language")):
+            whole = all(row[column] is not None for column in _COLUMNS)
+            time = _time(row["date"], f"{path}, commit {number}") if whole else 0
+            if commit := sieve.keep(row["repo"], row["hash"], time, subject, _change(row["mods"]) if whole else None):
+                yield commit
+
+
+def _time(date: str | datetime, place: str) -> int:
+    if isinstance(date, str):
+        try:
+            date = datetime.strptime(date.strip(), _DATE) if "." in date[:3] else datetime.fromisoformat(date.strip())
+        except ValueError:
+            raise CommitwrightError(f"{place}: the date '{date}' is neither like 31.12.2020 23:59:00 nor ISO 8601") from None
+    return int(date.replace(tzinfo=date.tzinfo or UTC).timestamp())
+
+
+def _change(mods: list[dict[str, str | None]]) -> Change:
+    sections = []
+    for mod in mods:
+        old, new = mod["old_path"] or mod["new_path"], mod["new_path"] or mod["old_path"]
+        note = {
+            "ADD": "new file mode 100644\n",
+            "DELETE": "deleted file mode 100644\n",
+            "RENAME": f"rename from {old}\nrename to {new}\n",
+            "COPY": f"copy to {new}\n",
+        }.get((mod["change_type"] or "").upper(), "")
+        sections.append(f"diff --git a/{new} b/{new}\n{note}{mod['diff'] or ''}")
+    return parse("\n".join(sections))

@@ -1,0 +1,31 @@
+"""Reads the commits of a git repository through a sieve."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+
+from commitwright.changes.diff import parse
+from commitwright.conventions.message import subject_line
+from commitwright.corpora.commit import Commit, Sieve
+from commitwright.git.history import entries, patches
+from commitwright.git.repo import Repo
+
+_BATCH = 500
+
+
+def read_git(repo: Repo, revision: str, name: str, sieve: Sieve) -> Iterator[Commit]:
+    """Newest first. Only commits whose message passes have their diff computed."""
+    remaining = sieve.filters.newest or float("inf")
+    with closing(entries(repo, revision)) as history:
+        described = ((entry, subject_line(entry.message)) for entry in history)
+        admitted = (
+            (entry, subject)
+            for entry, subject in described
+            if sieve.admits(subject, entry.author, merge=len(entry.parents) > 1)
+        )
+        while batch := list(islice(admitted, int(min(_BATCH, remaining)))):
+            found = patches(repo, [entry.id for entry, _ in batch])
+            for (entry, subject), (_, patch) in zip(batch, found, strict=True):
+                if commit := sieve.keep(name, entry.id, entry.time, subject, None if patch is None else parse(patch)):
+                    remaining -= 1
+                    yield commit

@@ -1,0 +1,51 @@
+"""How a corpus is described: its sources, filters and split."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, model_validator
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+
+class Source(Section):
+    git: str | None = None
+    rev: str | None = None
+    chronicle: str | None = None
+    group: str = Field("", pattern=r"^[a-z0-9_]*$")
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if (self.git is None) == (self.chronicle is None) or (self.chronicle and self.rev):
+            raise ValueError("a source is either `git` (with an optional `rev`) or `chronicle`")
+        return self
+
+
+class Filters(Section):
+    format: Literal["angular", "verb-object"] | None = "angular"
+    drop_bots: bool = False
+    drop_routine: bool = False
+    max_message_tokens: PositiveInt | None = None
+    language: str | None = None
+    max_files: PositiveInt | None = None
+    modified_only: bool = False
+    max_diff_chars: PositiveInt | None = None
+    newest: PositiveInt | None = None
+
+
+class Split(Section):
+    by: Literal["stratified", "time", "repository", "replay"] = "stratified"
+    test: float = Field(0.2, gt=0)
+    valid: float = Field(0.1, gt=0)
+    drop_duplicates: bool = False
+    max_per_type: PositiveInt | None = None
+
+    @model_validator(mode="after")
+    def _sizes(self) -> Self:
+        if self.by == "replay":
+            if self.test % 1 or self.valid % 1:
+                raise ValueError("a replay split takes `test` and `valid` as numbers of commits per repository")
+        elif self.test >= 1 or self.valid >= 1:
+            raise ValueError("`test` and `valid` are shares, below 1")
+        return self
