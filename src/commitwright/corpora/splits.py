@@ -1,0 +1,85 @@
+"""Divides commits into train, valid and test, so that no diff lies on two sides."""
+
+import hashlib
+import math
+
+import polars as pl
+
+from commitwright.corpora.spec import Split
+from commitwright.errors import CommitwrightError
+
+MIN_COMMITS = 10
+
+
+def split(commits: pl.DataFrame, plan: Split) -> tuple[pl.DataFrame, dict[str, int]]:
+    """Takes `id`, `repo`, `time`, `type` and `digest`, newest first in each repository. Adds `split`; counts drops."""
+    dropped: dict[str, int] = {}
+
+    def keep(reason: str, condition: pl.Expr) -> None:
+        nonlocal commits
+        before, commits = commits.height, commits.filter(condition)
+        dropped[reason] = before - commits.height
+
+    commits = commits.reverse()
+    keep("repeated", pl.col("id").is_first_distinct())
+    if plan.by != "replay":
+        commits = commits.sort("time", maintain_order=True)
+    if plan.drop_duplicates:
+        keep("drop_duplicates", pl.col("digest").is_first_distinct())
+    if plan.max_per_type:
+        keep("max_per_type", pl.col("digest").rank("ordinal").over("type") <= plan.max_per_type)
+    if (found := commits["digest"].n_unique()) < MIN_COMMITS:
+        raise CommitwrightError(
+            f"only {found} distinct commits pass the filters, and a run needs {MIN_COMMITS}."
+            " Add a source with more history, move `rev` forward, or relax the corpus's filters in params.yaml"
+        )
+    commits = _METHODS[plan.by](commits, plan)
+    if plan.by != "replay":  # there, an earlier copy of a diff is part of the history that a user really has
+        keep("straddling", pl.col("split") == pl.col("split").first().over("digest"))
+        if empty := {"train", "valid", "test"} - set(commits["split"]):
+            raise CommitwrightError(f"the split leaves no {' or '.join(sorted(empty))} commits: change its shares")
+    return commits, dropped
+
+
+def _sides(position: pl.Expr, total: int, plan: Split) -> pl.Expr:
+    """The first positions are the test set; `valid` is a share of the rest."""
+    test = math.ceil(total * plan.test)
+    return _cut(position, test, math.ceil((total - test) * plan.valid))
+
+
+def _cut(position: pl.Expr, test: float, valid: float) -> pl.Expr:
+    return (
+        pl.when(position < test)
+        .then(pl.lit("test"))
+        .when(position < test + valid)
+        .then(pl.lit("valid"))
+        .otherwise(pl.lit("train"))
+        .alias("split")
+    )
+
+
+def _stratified(commits: pl.DataFrame, plan: Split) -> pl.DataFrame:
+    """Within a type the order is that of the diffs' hashes, so new history moves only commits at a boundary."""
+    quantile = (pl.col("digest").rank("ordinal").over("type") - 0.5) / pl.len().over("type")
+    diffs = commits.unique("digest", keep="first", maintain_order=True).sort(quantile, "digest")
+    sides = diffs.select("digest", _sides(pl.int_range(pl.len()), diffs.height, plan))
+    return commits.join(sides, on="digest", maintain_order="left")
+
+
+def _by_time(commits: pl.DataFrame, plan: Split) -> pl.DataFrame:
+    return commits.with_columns(_sides(pl.int_range(pl.len()).reverse(), commits.height, plan))
+
+
+def _by_repository(commits: pl.DataFrame, plan: Split) -> pl.DataFrame:
+    names = sorted(set(commits["repo"]), key=lambda name: hashlib.sha256(name.encode()).digest())
+    if len(names) < 3:
+        raise CommitwrightError(f"a split by repository needs 3 repositories with commits, and has {len(names)}")
+    position = pl.col("repo").replace_strict(names, range(len(names)))
+    return commits.with_columns(_sides(position, len(names), plan))
+
+
+def _replay(commits: pl.DataFrame, plan: Split) -> pl.DataFrame:
+    return commits.with_columns(_cut(pl.int_range(pl.len()).reverse().over("repo"), plan.test, plan.valid))
+
+
+_METHODS = {"stratified": _stratified, "time": _by_time, "repository": _by_repository, "replay": _replay}
