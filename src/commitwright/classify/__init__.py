@@ -1,0 +1,1 @@
+"""Predicts the type and scope of a change."""
