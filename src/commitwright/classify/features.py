@@ -1,0 +1,77 @@
+"""A change as three blocks of counted features: its words, its paths and its shape."""
+
+import re
+from collections import Counter
+from pathlib import PurePosixPath
+
+from commitwright.changes.diff import Change, FileChange, within
+from commitwright.changes.words import words
+from commitwright.classify.rules import intent_of, only_comments, only_whitespace
+
+Features = dict[str, int]
+"""The first character of a name is its block: `w`, `p` or `s`."""
+
+_MAX_FILES = 30
+_MAX_CHARS = 5000
+_OPERATOR = re.compile(r"&&|\|\||[=!]==?|\?\.|\?\?|=>|//|/\*|https?:|\d+\.\d+\.\d+|[!?;`#]")
+
+
+def sample(change: Change) -> Change:
+    """As much of a change as it takes to recognise it, which bounds the cost of any commit."""
+    telling = sorted(change, key=lambda file: file.role in ("lock", "generated", "data"))
+    return within(tuple(telling[:_MAX_FILES]), _MAX_CHARS)
+
+
+def features(change: Change) -> Features:
+    part = sample(change)
+    found: Counter[str] = Counter()
+    for file in part:
+        found.update(_path_features(file))
+        if file.role not in ("lock", "generated"):
+            added, removed = (_terms("\n".join(lines)) for lines in (file.added, file.removed))
+            found.update(f"w+{term}" for term in added)
+            found.update(f"w-{term}" for term in removed)
+            found.update(f"w>{term}" for term in added - removed)
+            found.update(f"w<{term}" for term in removed - added)
+            found.update(f"w={term}" for term in _terms("\n".join(file.lines(" ") + file.lines("@"))))
+    found.update(f"s{name}" for name in _shape(change, part))
+    return dict(found)
+
+
+def _terms(text: str) -> set[str]:
+    return {*words(text), *(re.sub(r"\d+", "0", mark) for mark in set(_OPERATOR.findall(text)))}
+
+
+def _path_features(file: FileChange) -> list[str]:
+    *folders, name = file.path.split("/")
+    return [
+        f"p={file.path}",
+        f"pn{name}",
+        *(f"p/{'/'.join(folders[:depth])}" for depth in range(1, len(folders) + 1)),
+        *(f"p~{word}" for word in set(words(file.path))),
+    ]
+
+
+def _shape(change: Change, part: Change) -> set[str]:
+    additions, deletions = sum(file.additions for file in change), sum(file.deletions for file in change)
+    roles = sorted({file.role for file in change})
+    source = [file for file in part if file.role == "source"]
+    growth = round(6 * additions / (additions + deletions + 1))
+    shape = {
+        f"+{additions.bit_length()}",
+        f"-{deletions.bit_length()}",
+        f"growth {growth}",
+        f"files {len(change).bit_length()}",
+        f"roles {' '.join(roles)}",
+        f"rule {intent_of(part)}",
+        *(f"{file.status} {file.role}" for file in change),
+        *(f"suffix {PurePosixPath(file.path).suffix}" for file in part),
+    }
+    if source:
+        grown, shrunk = sum(file.additions for file in source), sum(file.deletions for file in source)
+        shape.add(f"source {grown.bit_length() // 2} {shrunk.bit_length() // 2}")
+    if all(map(only_whitespace, part)):
+        shape.add("whitespace")
+    if all(map(only_comments, source or part)):
+        shape.add("comments")
+    return shape

@@ -1,0 +1,110 @@
+"""Linear support vector machines for type and scope. Fitting needs scikit-learn; predicting needs only SQLite."""
+
+import json
+import math
+import os
+import sqlite3
+import warnings
+from array import array
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from commitwright.classify.features import Features
+
+_BLOCK_WEIGHTS = {"w": 1.0, "p": 0.8, "s": 0.7}
+_MAX_LABELS = 40
+
+
+@dataclass(frozen=True)
+class Sample:
+    features: Features
+    type: str
+    scope: str
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class Guess:
+    """Labels, most likely first. The empty scope stands for 'no scope'."""
+
+    types: list[str]
+    scopes: list[str]
+
+
+def fit(samples: Sequence[Sample], path: Path) -> None:
+    """Writes the model in one move, so that no reader sees half of it."""
+    import numpy as np
+    from sklearn.feature_extraction import DictVectorizer
+
+    frequency = Counter(name for sample in samples for name in sample.features)
+    idf = {name: math.log((1 + len(samples)) / (1 + count)) + 1 for name, count in frequency.items() if count > 1}
+    vectorizer = DictVectorizer()
+    matrix = vectorizer.fit_transform([_vector(sample.features, idf) for sample in samples])
+    matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
+    weights = np.array([sample.weight for sample in samples])
+    types, for_type = _fit_labels(matrix, [sample.type for sample in samples], weights)
+    scopes, for_scope = _fit_labels(matrix, [sample.scope for sample in samples], weights)
+    names = [*vectorizer.feature_names_, ""]  # the nameless feature is the intercept
+    table = np.ascontiguousarray(np.vstack([for_type, for_scope]).T, dtype=np.float32)
+
+    partial = path.with_suffix(f".{os.getpid()}.partial")
+    partial.unlink(missing_ok=True)
+    with closing(sqlite3.connect(partial)) as db, db:
+        db.execute("CREATE TABLE labels (names TEXT)")
+        db.execute("CREATE TABLE weights (name TEXT PRIMARY KEY, idf REAL, weights BLOB) WITHOUT ROWID")
+        db.execute("INSERT INTO labels VALUES (?)", (json.dumps([types, scopes]),))
+        rows = ((name, idf.get(name, 0.0), row.tobytes()) for name, row in zip(names, table, strict=True))
+        db.executemany("INSERT INTO weights VALUES (?, ?, ?)", rows)
+    partial.replace(path)
+
+
+def predict(path: Path, changes: Sequence[Features]) -> list[Guess]:
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as db:
+        types, scopes = json.loads(db.execute("SELECT names FROM labels").fetchone()[0])
+        query = "SELECT name, idf, weights FROM weights WHERE name IN (SELECT value FROM json_each(?))"
+        guesses = []
+        for features in changes:
+            rows = db.execute(query, (json.dumps([*features, ""]),)).fetchall()
+            vector = {**_vector(features, {name: idf for name, idf, _ in rows}), "": 1.0}
+            values = [vector[name] for name, _, _ in rows]
+            columns = zip(*(array("f", weights) for _, _, weights in rows), strict=True)
+            margins = [sum(map(float.__mul__, values, column)) for column in columns]
+            guesses.append(Guess(_ranked(types, margins[: len(types)]), _ranked(scopes, margins[len(types) :])))
+    return guesses
+
+
+def _ranked(labels: list[str], margins: list[float]) -> list[str]:
+    return [label for _, label in sorted(zip(margins, labels, strict=True), reverse=True)]
+
+
+def _vector(features: Features, idf: Mapping[str, float]) -> dict[str, float]:
+    """TF-IDF with each block scaled by itself, so that a long diff does not drown its paths."""
+    raw = {name: (1 + math.log(count)) * idf[name] for name, count in features.items() if name in idf}
+    squares = dict.fromkeys(_BLOCK_WEIGHTS, 0.0)
+    for name, value in raw.items():
+        squares[name[0]] += value * value
+    scale = {block: _BLOCK_WEIGHTS[block] / math.sqrt(total or 1) for block, total in squares.items()}
+    return {name: value * scale[name[0]] for name, value in raw.items()}
+
+
+def _fit_labels(matrix: Any, labels: list[str], weights: Any) -> tuple[list[str], Any]:
+    """The commonest labels, and for each a row of weights that ends in its intercept."""
+    import numpy as np
+    from sklearn.svm import LinearSVC
+
+    mass: Counter[str] = Counter()
+    for label, weight in zip(labels, weights, strict=True):
+        mass[label] += weight
+    common = [label for label, _ in mass.most_common(_MAX_LABELS)]
+    if len(common) == 1 or not matrix.shape[1]:
+        return common[:1], np.zeros((1, matrix.shape[1] + 1))
+    rows = np.flatnonzero(np.isin(labels, common))
+    with warnings.catch_warnings(action="ignore"):  # many labels on few commits, and slow convergence, are expected
+        machine = LinearSVC(C=0.3, dual=True, tol=0.05, max_iter=100, random_state=0)
+        machine.fit(matrix[rows], np.array(labels)[rows], sample_weight=weights[rows])
+    table = np.hstack([machine.coef_, machine.intercept_[:, None]])
+    return machine.classes_.tolist(), np.vstack([-table, table]) if len(common) == 2 else table
