@@ -1,0 +1,1 @@
+"""Finds earlier changes that resemble a new one."""

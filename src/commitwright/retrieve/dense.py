@@ -1,0 +1,57 @@
+"""Chunk vectors in LanceDB, one table for each type."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import lancedb
+import polars as pl
+
+_QUERIES_A_SEARCH = 64
+
+
+def build(chunks: pl.DataFrame, folder: Path) -> None:
+    """Takes `id`, `type` and `vector`, one row for each chunk."""
+    database = lancedb.connect(folder)
+    for (label,), partition in chunks.partition_by("type", as_dict=True).items():
+        # A type may be an emoji, or empty, which a table's name may not.
+        database.create_table(f"type_{str(label).encode().hex()}", partition.to_arrow(), mode="overwrite")
+
+
+def search(folder: Path, chunks: pl.DataFrame, hits: int) -> pl.DataFrame:
+    """The top commit for each `id` among `chunks`, in each partition and in the whole pool (partition null).
+
+    Each of a query's chunks gives its `hits` nearest chunks, and each of those adds its cosine to its own commit.
+    No commit finds itself.
+    """
+    database = lancedb.connect(folder)
+    own = max(Counter(chunks["id"]).values())
+    found = pl.concat(
+        _nearest_chunks(database.open_table(table.stem), chunks["vector"].to_list(), hits + own)
+        for table in sorted(folder.glob("*.lance"))
+    )
+    found = found.join(chunks.select(query="id").with_row_index("chunk"), on="chunk").filter(
+        pl.col("id") != pl.col("query")
+    )
+    return (
+        pl.concat([found, found.with_columns(type=pl.lit(None, pl.String))])
+        .sort("cosine", "id", descending=[True, False])
+        .filter(pl.int_range(pl.len()).over("chunk", "type") < hits)
+        .group_by("query", "type", "id")
+        .agg(pl.col("cosine").sum().round(5))
+        .sort("query", "type", "cosine", "id", descending=[False, False, True, False])
+        .unique(["query", "type"], keep="first", maintain_order=True)
+        .select(id="query", partition="type", neighbour="id")
+    )
+
+
+def _nearest_chunks(table: "lancedb.table.Table", vectors: Sequence[list[float]], limit: int) -> pl.DataFrame:
+    parts = []
+    for start in range(0, len(vectors), _QUERIES_A_SEARCH):
+        batch = vectors[start : start + _QUERIES_A_SEARCH]
+        query = table.search(batch).distance_type("cosine").select(["id", "type", "_distance"]).limit(limit)
+        rows = pl.DataFrame(query.to_arrow())
+        position = pl.col("query_index") if "query_index" in rows.columns else pl.lit(0)  # absent for a lone query
+        cosine = (1 - pl.col("_distance").cast(pl.Float64)).round(5)
+        parts.append(rows.select("id", "type", chunk=(position + start).cast(pl.UInt32), cosine=cosine))
+    return pl.concat(parts)
