@@ -1,0 +1,31 @@
+"""Language models behind one interface."""
+
+from pathlib import Path
+
+from commitwright.errors import CommitwrightError
+from commitwright.writers.base import Writer
+
+DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+
+
+def open_writer(
+    model: str, base_url: str | None, api_key: str | None, *, deadline: float = 60, memory: Path | None = None
+) -> Writer:
+    """Reads a model's name. Nothing is loaded or sent yet."""
+    if model == "local" or model.startswith("local:"):
+        from commitwright.writers.local import LocalWriter
+
+        return LocalWriter(model.partition(":")[2] or DEFAULT_LOCAL_MODEL)
+
+    from commitwright.writers.endpoint import OPENAI_URL, EndpointWriter
+
+    if model.startswith("openai:"):
+        if not api_key:
+            raise CommitwrightError(f"the model '{model}' needs a key in OPENAI_API_KEY")
+        model, base_url = model.removeprefix("openai:"), OPENAI_URL
+    if not base_url:
+        raise CommitwrightError(
+            f"the model '{model}' has no endpoint, so nothing was sent: set OPENAI_BASE_URL for your own server,"
+            f" or name it openai:{model} for OpenAI or local:{model} for Hugging Face"
+        )
+    return EndpointWriter(model, base_url, api_key, deadline, memory)

@@ -1,0 +1,49 @@
+"""What every language model is asked, and what it answers."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from commitwright.errors import CommitwrightError
+
+Rendering = Literal["chat", "completion"]
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: str
+    rendering: Rendering = "chat"
+    max_tokens: int = 40
+    temperature: float = 0.0
+    one_line: bool = True
+    """A writer that can stop after the first line of the message may do so."""
+    sample: int = 0
+    """Tells apart requests that are otherwise equal."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    cut_off: bool = False
+    refused: bool = False
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+class PromptTooLong(CommitwrightError):
+    pass
+
+
+class Writer(Protocol):
+    @property
+    def identity(self) -> str:
+        """Equal only for writers that would answer alike: the endpoint and model, or the exact weights."""
+
+    @property
+    def renderings(self) -> tuple[Rendering, ...]:
+        """The forms of prompt it takes, the preferred one first."""
+
+    @property
+    def concurrency(self) -> int:
+        """The most requests that it is any use to send at once."""
+
+    def write(self, request: Request) -> Reply: ...

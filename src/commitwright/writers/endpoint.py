@@ -1,0 +1,177 @@
+"""Any OpenAI-compatible endpoint. What is retried, and how, is decided here and nowhere else."""
+
+import json
+import random
+import re
+import time
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from commitwright.errors import CommitwrightError
+from commitwright.store import fingerprint
+from commitwright.writers.base import PromptTooLong, Rendering, Reply, Request
+
+if TYPE_CHECKING:
+    import openai
+
+OPENAI_URL = "https://api.openai.com/v1"
+
+_ATTEMPTS = 8
+_ATTEMPTS_TO_CONNECT = 3
+_CAPS = {"max_tokens", "max_completion_tokens"}
+_OPTIONAL = ("max_tokens", "max_completion_tokens", "temperature", "store")
+_OVERFLOW = re.compile(
+    r"context[ _-]?(length|window|size|limit)|too (long|many tokens|large)|maximum .{0,30}(length|tokens)|n_ctx", re.I
+)
+_CAUSES = {
+    401: "the API key was rejected; check OPENAI_API_KEY",
+    403: "this API key may not use the model",
+    404: "the model is unknown there, or the URL is wrong (most end in /v1)",
+}
+
+
+class _Passing(Exception):
+    """A fault that another attempt may not meet."""
+
+    def __init__(self, cause: str, wait: float | None = None, attempts: int = _ATTEMPTS) -> None:
+        super().__init__(cause)
+        self.wait, self.attempts = wait, attempts
+
+
+class EndpointWriter:
+    renderings: tuple[Rendering, ...] = ("chat",)
+    concurrency = 1024
+
+    def __init__(self, model: str, base_url: str, api_key: str | None, deadline: float, memory: Path | None) -> None:
+        """`deadline` bounds one request with all its retries. Rejected fields are remembered in the `memory` folder."""
+        address = urlsplit(base_url)
+        if address.scheme not in ("http", "https") or not address.hostname:
+            raise CommitwrightError("the endpoint's URL must start with http:// or https://")
+        if api_key and not re.fullmatch(r"[!-~]+", api_key.strip()):
+            raise CommitwrightError("OPENAI_API_KEY holds a space or a character that no key has")
+        self._model, self._url, self._key, self._deadline = model, base_url, (api_key or "").strip(), deadline
+        self.address = f"{address.scheme}://{address.netloc.rpartition('@')[2]}{address.path.rstrip('/')}"
+        self.identity = f"{model} at {self.address}"
+        self._memory = memory / f"{fingerprint(self.identity)[:16]}.json" if memory else None
+        self._rejected = {"max_tokens"} if base_url == OPENAI_URL else set()
+        if self._memory:
+            with suppress(OSError, ValueError):
+                self._rejected.update(json.loads(self._memory.read_bytes()))
+
+    @cached_property
+    def _client(self) -> "openai.OpenAI":
+        import openai
+
+        return openai.OpenAI(base_url=self._url, api_key=self._key or "none", max_retries=0)
+
+    def write(self, request: Request) -> Reply:
+        client = self._client
+        end, attempt = time.monotonic() + self._deadline, 0
+        while True:
+            try:
+                # One stalled attempt must leave time for another.
+                timeout = max(0.1, min(end - time.monotonic(), self._deadline * 2 / 3))
+                if reply := self._attempt(client, request, timeout):
+                    return reply
+            except _Passing as fault:
+                attempt += 1
+                wait = fault.wait if fault.wait is not None else 0.25 * 2 ** (attempt - 1) * random.uniform(0.75, 1.25)
+                if attempt >= fault.attempts or time.monotonic() + wait >= end:
+                    raise self._failure(f"{fault}; gave up after {attempt} attempt{'s' * (attempt > 1)}") from None
+                time.sleep(wait)
+
+    def probe(self) -> str:
+        """Whether the endpoint answers and lists the model. Sends no code."""
+        import openai
+
+        try:
+            listed = [model.id for model in self._client.models.list(timeout=5).data]
+        except openai.APIStatusError as error:
+            raise self._failure(_CAUSES.get(error.status_code, f"HTTP {error.status_code}")) from None
+        except (openai.APIError, ValueError, AttributeError, TypeError):
+            raise self._failure("no usable answer") from None
+        return (
+            "answers"
+            if {self._model, f"{self._model}:latest"} & set(listed)
+            else "answers, but does not list the model"
+        )
+
+    def _attempt(self, client: "openai.OpenAI", request: Request, timeout: float) -> Reply | None:
+        """None means that the request has been adapted and can go again at once."""
+        import openai
+
+        fields = {**dict.fromkeys(_CAPS, request.max_tokens), "temperature": request.temperature, "store": False}
+        body = {name: value for name, value in sorted(fields.items()) if name not in self._rejected}
+        body |= {"model": self._model, "messages": [{"role": "user", "content": request.prompt}]}  # type: ignore[dict-item]
+        try:
+            # The typed `chat.completions` call would import hundreds of classes for these five fields.
+            return _reply(client.post("/chat/completions", body=body, cast_to=object, options={"timeout": timeout}))
+        except openai.APITimeoutError:
+            raise _Passing("no answer in time") from None
+        except openai.APIConnectionError as error:
+            if "Connect" in type(error.__cause__).__name__:
+                raise _Passing("cannot connect", attempts=_ATTEMPTS_TO_CONNECT) from None
+            raise _Passing("the connection dropped") from None
+        except openai.APIStatusError as error:
+            self._adapt_or_raise(error, set(body))
+            return None
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise _Passing("the answer is not a chat completion") from None
+
+    def _adapt_or_raise(self, error: "openai.APIStatusError", sent: set[str]) -> None:
+        """A server's own wording is matched but never shown, since it may repeat the key or the prompt."""
+        status, wording = error.status_code, str(error.body)
+        if "insufficient_quota" in (error.type, error.code):
+            raise self._failure("the quota is exhausted (HTTP 429, insufficient_quota)") from None
+        if (
+            status in (400, 413, 422, 500)
+            and error.param not in _OPTIONAL
+            and (status == 413 or _OVERFLOW.search(wording))
+        ):
+            raise PromptTooLong(f"{self.identity}: the prompt does not fit the model's context") from None
+        if status in (408, 429) or status >= 500:
+            raise _Passing(f"HTTP {status}", _seconds(error.response.headers.get("retry-after"))) from None
+        if status in (400, 422):
+            quoted = [name for name in _OPTIONAL if re.search(rf"""['"`]{name}\\?['"`]|: {name}\b""", wording[:300])]
+            for name in [error.param] if error.param else quoted:
+                if name in _OPTIONAL and name in sent and (name not in _CAPS or sent >= _CAPS):
+                    return self._reject(name)
+        code = f", {error.code}" if re.fullmatch(r"[a-z_]{1,40}", str(error.code or "")) else ""
+        cause = _CAUSES.get(404 if error.code == "model_not_found" else status, "the request was refused")
+        raise self._failure(f"{cause} (HTTP {status}{code})") from None
+
+    def _reject(self, name: str) -> None:
+        self._rejected.add(name)
+        if self._memory:
+            with suppress(OSError):
+                self._memory.parent.mkdir(parents=True, exist_ok=True)
+                self._memory.write_text(json.dumps(sorted(self._rejected)))
+
+    def _failure(self, cause: str) -> CommitwrightError:
+        return CommitwrightError(f"{self.identity}: {cause}")
+
+
+def _reply(answer: Any) -> Reply:
+    choice, usage = answer["choices"][0], answer.get("usage") or {}
+    message, ending = choice["message"], choice.get("finish_reason")
+    text = message.get("content") or message.get("refusal") or ""
+    return Reply(
+        text.encode(errors="replace").decode(),
+        cut_off=ending == "length",
+        refused=bool(message.get("refusal")) or ending == "content_filter",
+        prompt_tokens=int(usage.get("prompt_tokens") or 0),
+        completion_tokens=int(usage.get("completion_tokens") or 0),
+    )
+
+
+def _seconds(retry_after: str | None) -> float | None:
+    """The header holds either seconds or a date."""
+    with suppress(ValueError):
+        return max(0.0, float(retry_after or ""))
+    with suppress(ValueError):
+        return max(0.0, parsedate_to_datetime(retry_after or "").timestamp() - time.time())
+    return None

@@ -1,0 +1,62 @@
+import os
+from pathlib import Path
+
+import pytest
+from endpoint import Endpoint
+from hypothesis import settings
+from repository import Repository
+
+settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+HUB_HOME = os.environ.get(
+    "HF_HOME", str(Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "huggingface")
+)
+
+
+def missing(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated(tmp_path_factory):
+    """No test sees the user's git settings, keys or caches, other than downloaded models."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "gitconfig").write_text("[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("OPENAI_", "COMMITWRIGHT_", "GIT_", "PREFECT_", "PRE_COMMIT")) and "SSL" not in name:
+                patch.delenv(name)
+        patch.setenv("HF_HOME", HUB_HOME)
+        patch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+        patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+        patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        yield
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        missing("the public data sets are not in ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def wordnet():
+    from commitwright.evaluate.wordnet import load
+
+    return load() or missing("WordNet is not installed")
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repository.create(tmp_path / "repo")
+
+
+@pytest.fixture
+def endpoint():
+    with Endpoint() as server:
+        yield server
