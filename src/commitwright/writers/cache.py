@@ -1,0 +1,28 @@
+"""Keeps every reply, so that no crash or rerun pays for one twice."""
+
+import json
+import threading
+from collections import defaultdict
+from dataclasses import asdict
+
+from commitwright.store import Store, fingerprint
+from commitwright.writers.base import Reply, Request, Writer
+
+
+class CachedWriter:
+    def __init__(self, writer: Writer, store: Store) -> None:
+        self._writer, self._store = writer, store
+        self.identity, self.renderings, self.concurrency = writer.identity, writer.renderings, writer.concurrency
+        self._in_flight: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._guard = threading.Lock()
+
+    def write(self, request: Request) -> Reply:
+        key = fingerprint(self.identity, asdict(request))
+        with self._guard:
+            lock = self._in_flight[key]
+        with lock:  # two commits can give one prompt, and the second then waits for the first's reply
+            if (stored := self._store.get(key)) is not None:
+                return Reply(**json.loads(stored))
+            reply = self._writer.write(request)
+            self._store.put([(key, json.dumps(asdict(reply)).encode())])
+            return reply
