@@ -1,0 +1,23 @@
+"""B-Norm: smoothed, lower-cased sentence BLEU."""
+
+import math
+import re
+from collections import Counter
+
+from nltk.util import ngrams
+
+_TOKEN = re.compile(r"[^\W_]+|\S")
+
+
+def b_norm(hypothesis: str, reference: str) -> float:
+    """From 0 to 1."""
+    ours, theirs = _TOKEN.findall(hypothesis.lower()), _TOKEN.findall(reference.lower())
+    if not set(ours) & set(theirs):
+        return 0.0
+    log_precision = 0.0
+    for order in range(1, 5):
+        grams = Counter(ngrams(ours, order))
+        matches = (grams & Counter(ngrams(theirs, order))).total()
+        smoothing = order > 1
+        log_precision += math.log(matches + smoothing) - math.log(grams.total() + smoothing)
+    return math.exp(log_precision / 4 + min(0, 1 - (len(theirs) + 1) / (len(ours) + 1)))

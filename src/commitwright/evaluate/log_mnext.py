@@ -1,0 +1,65 @@
+"""Log-MNEXT, a METEOR variant fitted to commit messages."""
+
+from collections.abc import Callable, Container
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from nltk.stem.porter import PorterStemmer
+
+_PUNCTUATION = "!()-[]{};:'\"\\,<>./?@#$%^&*_~"
+_stem = PorterStemmer().stem
+
+_Words = dict[int, str]
+_Pair = tuple[int, int]
+
+
+class Parts(NamedTuple):
+    f: float
+    penalty: float
+
+    @property
+    def score(self) -> float:
+        return self.f * (1 - self.penalty)
+
+
+def log_mnext(hypothesis: str, reference: str, wordnet: Any, *, delete_punctuation: bool = False) -> Parts:
+    """The thesis turns punctuation into spaces; the metric's authors delete it."""
+    table = str.maketrans(dict.fromkeys(_PUNCTUATION, "" if delete_punctuation else " "))
+    ours, theirs = (dict(enumerate(text.translate(table).lower().split())) for text in (hypothesis, reference))
+    our_size, their_size = len(ours), len(theirs)
+
+    exact = _match(ours, theirs, lambda word: {word})
+    # As in the authors' script, words that match by stem stay in play for the synonym stage.
+    stems = _match(_stems(ours), _stems(theirs), lambda stem: {stem})
+    synonyms = _match(ours, theirs, lambda word: _synonyms(word, wordnet))
+    fresh = set(synonyms) - set(stems)
+    weight = len(exact) + 0.8 * len(stems) + 0.6 * len(fresh)
+    if not weight:
+        return Parts(0.0, 0.0)
+    precision, recall = weight / our_size, weight / their_size
+    f = precision * recall / (0.85 * precision + 0.15 * recall)
+    if len(exact) + len(stems) + len(fresh) == our_size == their_size:
+        return Parts(f, 0.0)
+    pairs = sorted(exact + stems + synonyms, key=lambda pair: pair[0])
+    chunks = 1 + sum(after != (before[0] + 1, before[1] + 1) for before, after in pairwise(pairs))
+    return Parts(f, 0.45 * (chunks / len(pairs)) ** 2.35)
+
+
+def _match(ours: _Words, theirs: _Words, equals: Callable[[str], Container[str]]) -> list[_Pair]:
+    """Greedy, from the last word backwards. Matched words are taken out of both sides."""
+    pairs = []
+    for place in reversed(list(ours)):
+        accepted = equals(ours[place])
+        partner = next((other for other in reversed(theirs) if theirs[other] in accepted), None)
+        if partner is not None:
+            pairs.append((place, partner))
+            del ours[place], theirs[partner]
+    return pairs
+
+
+def _stems(words: _Words) -> _Words:
+    return {place: _stem(word) for place, word in words.items()}
+
+
+def _synonyms(word: str, wordnet: Any) -> set[str]:
+    return {name for synset in wordnet.synsets(word) for name in synset.lemma_names() if "_" not in name}

@@ -1,0 +1,68 @@
+"""Each metric's name, its formula over summed statistics, and the signature of its settings."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+
+from sacrebleu.metrics.bleu import BLEU, BLEUScore
+
+from commitwright.evaluate.statistics import BLEU_COUNTS
+
+
+@dataclass(frozen=True)
+class Metric:
+    columns: tuple[str, ...]
+    formula: Callable[[Sequence[float], int], float]
+    """From the columns' sums and the number of messages."""
+    signature: str
+    diagnostic: bool = False
+    """A diagnostic explains a score; more of it is not better, so it gets no significance test."""
+
+
+def _mean(name: str, signature: str, diagnostic: bool = False) -> tuple[str, Metric]:
+    return name, Metric((name,), lambda sums, count: sums[0] / count, f"mean|{signature}", diagnostic)
+
+
+def _of_bleu(name: str, source: str, pick: Callable[[BLEUScore], float]) -> tuple[str, Metric]:
+    def formula(sums: Sequence[float], _: int) -> float:
+        counts = [round(total) for total in sums]
+        return pick(BLEU.compute_bleu(counts[:4], counts[4:8], counts[8], counts[9], smooth_method="exp"))
+
+    case = "lc" if source == "bleu_lower" else "mixed"
+    signature = f"corpus|case:{case}|tok:13a|smooth:exp|sacrebleu:{version('sacrebleu')}"
+    return name, Metric(tuple(f"{source}_{part}" for part in BLEU_COUNTS), formula, signature, name != source)
+
+
+def _precision(order: int) -> tuple[str, Metric]:
+    return _of_bleu(f"precision_{order}", "bleu", lambda score: score.precisions[order - 1])
+
+
+_ROUGE = f"stem:no|rouge-score:{version('rouge-score')}"
+_METEOR = f"punct:tokens|wordnet:3.0|nltk:{version('nltk')}"
+_LOG_MNEXT = "punct:space|alpha:0.85|beta:2.35|gamma:0.45|wordnet:3.0"
+
+METRICS = dict(
+    [
+        _mean("subject_rouge_l", f"prefix:removed|{_ROUGE}"),
+        _of_bleu("bleu", "bleu", lambda score: score.score),
+        _of_bleu("bleu_lower", "bleu_lower", lambda score: score.score),
+        _mean("b_norm", "case:lc|smooth:add-one"),
+        _mean("rouge_l", _ROUGE),
+        _mean("meteor", _METEOR),
+        _mean("log_mnext", _LOG_MNEXT),
+        _mean("type_accuracy", "type"),
+        _mean("prefix_accuracy", "type+scope"),
+        _mean("match_accuracy", "example's type"),
+        _mean("format_share", "parses+known type"),
+        _mean("grounded", "identifiers+paths+versions+tickets"),
+        _mean("edit_similarity", "levenshtein|unit:char"),
+        _of_bleu("brevity_penalty", "bleu", lambda score: score.bp),
+        *map(_precision, range(1, 5)),
+        _mean("mean_lcs", _ROUGE, diagnostic=True),
+        _mean("mean_length", "tok:whitespace", diagnostic=True),
+        _mean("meteor_f", _METEOR, diagnostic=True),
+        _mean("meteor_penalty", _METEOR, diagnostic=True),
+        _mean("log_mnext_f", _LOG_MNEXT, diagnostic=True),
+        _mean("log_mnext_penalty", _LOG_MNEXT, diagnostic=True),
+    ]
+)
