@@ -9,7 +9,16 @@ TYPES: tuple[str, ...] = ()
 
 _SYMBOL = "[\u2139-\u2bff\U0001f000-\U0001faff]"
 _HEADER = re.compile(rf"(:[a-z0-9_+-]+:|{_SYMBOL}(?:\ufe0f|\u200d|{_SYMBOL})*+) *(\S.*)")
-_BY_INTENT = {"feat": "✨", "fix": "🐛", "docs": "📝", "test": "✅", "ci": "👷", "build": "📦", "refactor": "♻️", "style": "🎨"}
+_BY_INTENT = {
+    "feat": "✨",
+    "fix": "🐛",
+    "docs": "📝",
+    "test": "✅",
+    "ci": "👷",
+    "build": "📦",
+    "refactor": "♻️",
+    "style": "🎨",
+}
 
 
 def parse(line: str) -> Header | None:

@@ -67,7 +67,9 @@ def _time(date: str | datetime, place: str) -> int:
         try:
             date = datetime.strptime(date.strip(), _DATE) if "." in date[:3] else datetime.fromisoformat(date.strip())
         except ValueError:
-            raise CommitwrightError(f"{place}: the date '{date}' is neither like 31.12.2020 23:59:00 nor ISO 8601") from None
+            raise CommitwrightError(
+                f"{place}: the date '{date}' is neither like 31.12.2020 23:59:00 nor ISO 8601"
+            ) from None
     return int(date.replace(tzinfo=date.tzinfo or UTC).timestamp())
 
 

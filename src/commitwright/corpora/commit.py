@@ -61,7 +61,9 @@ class Sieve:
         diff = render(stored)
         # `raw` is cut short in a large file, so its length alone cannot show that a diff fits.
         cut = any(file.raw.count("\n") < file.additions + file.deletions for file in files)
-        if not self._passes(max_diff_chars=bool(rules.max_diff_chars and cut) or _exceeds(len(diff), rules.max_diff_chars)):
+        if not self._passes(
+            max_diff_chars=bool(rules.max_diff_chars and cut) or _exceeds(len(diff), rules.max_diff_chars)
+        ):
             return None
         header = split(subject, rules.format or "free")
         return Commit(f"{repo}@{sha}", repo, sha, time, subject, header.type, header.scope, diff, _digest(stored))

@@ -57,7 +57,9 @@ def _update(url: str, clone: Repo) -> None:
     unattended = {"GIT_TERMINAL_PROMPT": "0"}
     try:
         if clone.path.exists():
-            Repo(clone.path, unattended).run("fetch", "--prune", "--tags", "--force", "origin", "+refs/heads/*:refs/heads/*")
+            Repo(clone.path, unattended).run(
+                "fetch", "--prune", "--tags", "--force", "origin", "+refs/heads/*:refs/heads/*"
+            )
         else:
             partial = clone.path.with_suffix(".partial")
             shutil.rmtree(partial, ignore_errors=True)
