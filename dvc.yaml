@@ -1,0 +1,213 @@
+# The only DAG. docs/architecture.md draws it, and says why `resolve` and `assemble` exist.
+vars:
+  - lib: src/commitwright
+
+stages:
+  resolve:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.resolve ${item}
+      always_changed: true
+      params: [selected, "corpora.${item}", classifier, embedding, retrieval, writer, systems]
+      outs:
+        - data/${item}/plan
+
+  collect:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.collect ${item}
+      params:
+        - corpora.${item}.sources
+        - corpora.${item}.filters
+      deps:
+        - data/${item}/plan/sources.json
+        - stages/collect.py
+        - ${lib}/changes/diff.py
+        - ${lib}/changes/roles.py
+        - ${lib}/changes/secrets.py
+        - ${lib}/conventions
+        - ${lib}/corpora
+        - ${lib}/git/history.py
+        - ${lib}/git/repo.py
+      outs:
+        - data/${item}/commits
+
+  prepare:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.prepare ${item}
+      params:
+        - corpora.${item}.split
+      deps:
+        - data/${item}/commits
+        - stages/prepare.py
+        - ${lib}/corpora/spec.py
+        - ${lib}/corpora/splits.py
+      outs:
+        - data/${item}/dataset.parquet
+        - metrics/${item}/corpus.json: {cache: false}
+
+  finetune:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.finetune ${item}
+      params: [classifier.encoder]
+      deps:
+        - data/${item}/plan/finetune.json
+        - data/${item}/dataset.parquet
+        - stages/finetune.py
+        - ${lib}/changes/shorten.py
+        - ${lib}/classify/encoder.py
+      outs:
+        - data/${item}/encoder
+
+  classify:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.classify ${item}
+      deps:
+        - data/${item}/plan/classify.json
+        - data/${item}/dataset.parquet
+        - data/${item}/encoder
+        - stages/classify.py
+        - ${lib}/changes/diff.py
+        - ${lib}/changes/roles.py
+        - ${lib}/changes/secrets.py
+        - ${lib}/changes/shorten.py
+        - ${lib}/changes/words.py
+        - ${lib}/classify
+        - ${lib}/evaluate/classification.py
+      outs:
+        - data/${item}/labels
+        - metrics/${item}/classifier.json: {cache: false}
+
+  embed:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.embed ${item}
+      params: [embedding]
+      deps:
+        - data/${item}/plan/embed.json
+        - data/${item}/dataset.parquet
+        - stages/embed.py
+        - ${lib}/retrieve/embedding.py
+      outs:
+        - data/${item}/vectors
+
+  index:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.index ${item}
+      deps:
+        - data/${item}/vectors
+        - stages/index.py
+        - ${lib}/retrieve/dense.py
+      outs:
+        - data/${item}/index
+
+  retrieve_dense:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.retrieve_dense ${item}
+      params: [retrieval, writer.trial_commits]
+      deps:
+        - data/${item}/dataset.parquet
+        - data/${item}/vectors
+        - data/${item}/index
+        - stages/queries.py
+        - stages/retrieve_dense.py
+        - ${lib}/retrieve/dense.py
+      outs:
+        - data/${item}/neighbours/dense
+
+  retrieve_nngen:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.retrieve_nngen ${item}
+      deps:
+        - data/${item}/plan/nngen.json
+        - data/${item}/dataset.parquet
+        - stages/retrieve_nngen.py
+        - ${lib}/retrieve/nngen.py
+      outs:
+        - data/${item}/neighbours/nngen
+
+  assemble:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.assemble ${item}
+      params:
+        - classifier.use
+        - corpora.${item}.filters
+        - corpora.${item}.systems
+        - systems
+        - writer.trial_commits
+      deps:
+        - data/${item}/dataset.parquet
+        - data/${item}/labels
+        - data/${item}/neighbours
+        - stages/assemble.py
+        - stages/queries.py
+        - ${lib}/systems/__init__.py
+      outs:
+        - data/${item}/cases
+
+  generate:
+    matrix:
+      corpus: ${selected}
+      system: ${systems}
+    cmd: stages/python stages.generate ${item.corpus} ${item.system}
+    deps:
+      # The plan holds this system's own code, templates and model.
+      - data/${item.corpus}/plan/systems/${item.system}.json
+      - data/${item.corpus}/cases/${item.system}.parquet
+      - flows/generate.py
+      - stages/generate.py
+      - ${lib}/changes
+      - ${lib}/conventions
+      - ${lib}/evaluate/rouge.py
+      - ${lib}/writers
+    outs:
+      - data/${item.corpus}/predictions/${item.system}
+
+  score:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.score ${item}
+      params:
+        - corpora.${item}.filters
+        - corpora.${item}.systems
+      deps:
+        - data/${item}/plan/wordnet.json
+        - data/${item}/dataset.parquet
+        - data/${item}/predictions
+        - stages/score.py
+        - ${lib}/changes
+        - ${lib}/conventions
+        - ${lib}/evaluate
+      outs:
+        - data/${item}/statistics.parquet
+
+  report:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.report ${item}
+      params:
+        - corpora.${item}.reference
+        - classifier
+        - embedding
+        - retrieval
+        - writer
+      deps:
+        - data/${item}/statistics.parquet
+        - data/${item}/predictions
+        - stages/report.py
+        - ${lib}/evaluate
+      metrics:
+        - metrics/${item}/summary.json: {cache: false}
+      outs:
+        - metrics/${item}/scores.json: {cache: false}
+        - metrics/${item}/groups.json: {cache: false}
+        - metrics/${item}/confusion.json: {cache: false}
+        - metrics/${item}/repositories.json: {cache: false}
+        - metrics/${item}/run.json: {cache: false}

@@ -1,0 +1,1 @@
+"""Prefect flows: how the expensive stages run, and when the pipeline starts."""

@@ -1,0 +1,1 @@
+"""The commands of dvc.yaml: each reads its parameters and inputs, calls the library and writes its outputs."""

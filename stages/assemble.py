@@ -1,0 +1,57 @@
+"""Gives each system a file of exactly the inputs it declares, so that it reruns only when those change."""
+
+import polars as pl
+
+from commitwright.systems import SYSTEMS, System
+from stages.queries import queries
+from stages.run import Run, stage
+
+
+def main(run: Run) -> None:
+    commits = queries(run)
+    for name in run.params.systems:
+        cases = _cases(run, SYSTEMS[name], commits) if name in run.corpus.systems else pl.DataFrame({"id": []})
+        cases.write_parquet(run.output("cases") / f"{name}.parquet")
+
+
+def _cases(run: Run, system: System, commits: pl.DataFrame) -> pl.DataFrame:
+    if not system.prompt:
+        commits = commits.filter(split="test")
+    cases = commits.select(
+        "id",
+        "diff",
+        convention=pl.lit(run.corpus.filters.format or "free"),
+        # Only a validation commit carries its answer, by which a prompt's form is chosen.
+        answer=pl.when(split="valid").then("message"),
+    )
+    if system.prefix == "truth":
+        cases = cases.with_columns(commits["type"])
+    elif system.prefix:
+        labels = pl.read_parquet(run.data("labels/labels.parquet"))
+        wanted = ["linear", "scope"] if system.prefix == "linear" else [run.params.classifier.use]
+        cases = _join(cases, labels.select("id", *wanted).rename({wanted[0]: "type"}), "id")
+    if system.example:
+        pool = pl.read_parquet(run.data("dataset.parquet"), columns=["id", "message", "type", "diff"])
+        examples = pool.select(neighbour="id", example=pl.struct(pl.all()))
+        cases = _join(_join(cases, _neighbours(run, system, cases), "id"), examples, "neighbour").drop("neighbour")
+    return cases
+
+
+def _neighbours(run: Run, system: System, cases: pl.DataFrame) -> pl.DataFrame:
+    if system.example == "nngen":
+        return pl.read_parquet(run.data("neighbours/nngen/found.parquet"))
+    found = pl.read_parquet(run.data("neighbours/dense/found.parquet"))
+    pooled = found.filter(pl.col("partition").is_null())
+    if system.example == "partition":
+        # The whole pool comes second, and so serves only where the type's partition is empty.
+        own = found.join(cases.select("id", partition="type"), on=["id", "partition"])
+        pooled = pl.concat([own, pooled]).unique("id", keep="first")
+    return pooled.drop("partition")
+
+
+def _join(left: pl.DataFrame, right: pl.DataFrame, key: str) -> pl.DataFrame:
+    return left.join(right, on=key, how="left", maintain_order="left")
+
+
+if __name__ == "__main__":
+    stage(main)

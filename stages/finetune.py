@@ -1,0 +1,26 @@
+"""Fine-tunes the encoder that predicts a change's type."""
+
+from functools import partial
+
+import polars as pl
+
+from stages.run import Run, cache_folder, stage, write_json
+
+
+def main(run: Run) -> None:
+    output = run.output("encoder")
+    if not run.plan("finetune"):
+        return
+
+    from commitwright.classify.encoder import Training, finetune
+    from flows.pool import in_parallel
+
+    dataset = pl.read_parquet(run.data("dataset.parquet"), columns=["diff", "type", "split"])
+    train, valid = (dataset.filter(split=side).select("diff", "type").rows() for side in ("train", "valid"))
+    settings = Training(**run.params.classifier.encoder.model_dump())
+    job = partial(finetune, train, valid, settings, cache_folder() / "finetune", output)
+    write_json(output / "training.json", in_parallel("finetune", run.name, [job])[0])
+
+
+if __name__ == "__main__":
+    stage(main)

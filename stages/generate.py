@@ -1,0 +1,82 @@
+"""Has one system write a message for each test commit."""
+
+import os
+from functools import partial
+from typing import Any
+
+import polars as pl
+
+from commitwright.changes.diff import parse
+from commitwright.store import Store
+from commitwright.systems import SYSTEMS
+from commitwright.systems.case import Case, Example
+from commitwright.systems.model import Model
+from commitwright.writers import open_writer
+from commitwright.writers.cache import CachedWriter
+from commitwright.writers.cleaning import fault_of
+from stages.run import Run, cache_folder, stage, write_json
+
+Rows = list[dict[str, Any]]
+
+
+def main(run: Run, name: str) -> None:
+    output = run.output(f"predictions/{name}")
+    if not run.plan(f"systems/{name}"):
+        print(f"corpus {run.name} does not list {name}")
+        return
+    rows = pl.read_parquet(run.data(f"cases/{name}.parquet")).to_dicts()
+    test = [row for row in rows if row["answer"] is None]
+    if SYSTEMS[name].prompt:
+        messages, usage = _with_model(run, name, test, [row for row in rows if row["answer"] is not None])
+        write_json(output / "usage.json", usage)
+    else:
+        messages = [SYSTEMS[name].write(_case(row))[0] for row in test]
+    columns = {
+        "id": [row["id"] for row in test],
+        "message": messages,
+        "example_type": pl.Series([(row.get("example") or {}).get("type") for row in test], dtype=pl.String),
+    }
+    pl.DataFrame(columns).write_parquet(output / "messages.parquet")
+
+
+def _case(row: dict[str, Any]) -> Case:
+    example = Example(**row["example"]) if row.get("example") else None
+    return Case(parse(row["diff"]), row["convention"], row.get("type", ""), row.get("scope", ""), example)
+
+
+def _with_model(run: Run, name: str, test: Rows, trial: Rows) -> tuple[list[str], dict[str, Any]]:
+    from flows.generate import generate, try_renderings
+
+    settings, runtime, title = run.params.writer, run.params.runtime, f"{run.name}-{name}"
+    endpoint = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY")
+    plain = open_writer(
+        settings.model, *endpoint, deadline=runtime.deadline_seconds, memory=cache_folder() / "endpoints"
+    )
+    writer = CachedWriter(plain, Store(cache_folder() / "replies.sqlite"))
+    models = {
+        rendering: partial(
+            Model, writer, template, rendering, settings.diff_chars, settings.max_tokens, settings.temperature
+        )
+        for rendering, template in run.plan(f"systems/{name}")["templates"].items()
+    }
+    workers = min(runtime.concurrency, plain.concurrency)
+    scores = {}
+    if len(models) > 1 and trial:
+        scores = try_renderings(title, SYSTEMS[name], [(_case(row), row["answer"]) for row in trial], models, workers)
+    rendering = max(models, key=lambda form: scores.get(form, 0))
+    written = generate(title, SYSTEMS[name], [_case(row) for row in test], models[rendering], workers)
+    replies = [reply for item in written for reply in item.replies]
+    faults = [fault_of(item.replies[-1]) for item in written]
+    return [item.message for item in written], {
+        "model": writer.identity,
+        "rendering": rendering,
+        "trial": scores,
+        "requests": len(replies),
+        "prompt_tokens": sum(reply.prompt_tokens for reply in replies),
+        "completion_tokens": sum(reply.completion_tokens for reply in replies),
+        **{fault: faults.count(fault) for fault in ("empty", "refused", "cut_off")},
+    }
+
+
+if __name__ == "__main__":
+    stage(main)

@@ -1,0 +1,67 @@
+"""Aggregates the measurements into the tracked JSON files."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from commitwright.evaluate.aggregate import aggregate, values
+from commitwright.evaluate.classification import confusion
+from commitwright.git.repo import Repo
+from commitwright.systems import SYSTEMS
+from flows.pool import in_parallel
+from stages.run import Run, read_json, stage, write_json
+
+_HEADLINES = ("subject_rouge_l", "rouge_l", "bleu", "type_accuracy", "prefix_accuracy", "match_accuracy")
+
+
+def main(run: Run) -> None:
+    statistics = pl.read_parquet(run.data("statistics.parquet"))
+    groups = sorted(set(statistics["group"]))
+    tables = {group: _by_system(statistics.filter(group=group)) for group in groups}
+    keys = [(group, system) for group in groups for system in run.corpus.systems]
+    reference = run.corpus.reference
+    jobs = [partial(aggregate, tables[g][s], None if s == reference else tables[g][reference]) for g, s in keys]
+    scores: dict[str, dict[str, Any]] = {group: {} for group in groups}
+    for (group, system), result in zip(keys, in_parallel("report", run.name, jobs), strict=True):
+        scores[group][system] = result
+    main_table = tables[groups[0]]
+    files = {
+        "scores": scores.pop(groups[0]),
+        "groups": scores,
+        "summary": {system: values(rows, _HEADLINES) for system, rows in main_table.items()},
+        "confusion": {
+            system: confusion([row["true_type"] for row in rows], [row["type"] for row in rows])
+            for system, rows in main_table.items()
+        },
+        "repositories": {
+            repo: {
+                system: {"n": len(rows), **values(rows, (*_HEADLINES, "format_share", "grounded"))}
+                for system, rows in _by_system(statistics.filter(repo=repo)).items()
+            }
+            for repo in sorted(set(statistics["repo"]))
+        },
+        "run": _provenance(run),
+    }
+    for name, content in files.items():
+        write_json(run.metrics(name), content)
+
+
+def _by_system(statistics: pl.DataFrame) -> dict[str, list[dict[str, Any]]]:
+    return {part["system"][0]: part.to_dicts() for part in statistics.partition_by("system")}
+
+
+def _provenance(run: Run) -> dict[str, Any]:
+    usage = {system: run.data(f"predictions/{system}/usage.json") for system in run.corpus.systems}
+    return {
+        "commit": Repo(Path()).resolve("HEAD"),
+        "reference": run.corpus.reference,
+        "upper_bounds": [system for system in run.corpus.systems if SYSTEMS[system].upper_bound],
+        "settings": run.params.model_dump(include={"classifier", "embedding", "retrieval", "writer"}),
+        "usage": {system: read_json(path) for system, path in usage.items() if path.exists()},
+    }
+
+
+if __name__ == "__main__":
+    stage(main)

@@ -1,0 +1,120 @@
+"""Checks the parameters, and writes down what DVC cannot see: commit ids, model revisions and which stages are needed.
+
+It runs every time. A later stage reruns only if its own file of the plan comes out different.
+"""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import commitwright.systems
+from commitwright.corpora.spec import Source
+from commitwright.errors import CommitwrightError
+from commitwright.git.sources import is_url, name_of, pin
+from commitwright.hub import revision_of
+from commitwright.store import fingerprint
+from commitwright.systems import SYSTEMS
+from commitwright.systems.model import builtin_template
+from commitwright.writers import open_writer
+from commitwright.writers.base import Rendering
+from stages.run import Run, cache_folder, mirror_folder, stage, write_json
+
+
+def main(run: Run) -> None:
+    systems = [SYSTEMS[name] for name in run.corpus.systems]
+    examples, prefixes = {system.example for system in systems}, {system.prefix for system in systems}
+    plan: dict[str, Any] = {f"systems/{name}": _system(run, name) for name in run.params.systems}
+    with _checking("classifier.encoder.model"):
+        plan["finetune"] = revision_of(run.params.classifier.encoder.model) if "classifier" in prefixes else None
+    with _checking("embedding.model"):
+        plan["embed"] = revision_of(run.params.embedding.model) if examples & {"pool", "partition"} else None
+    plan["classify"] = bool(prefixes & {"linear", "classifier"})
+    plan["nngen"] = "nngen" in examples
+    plan["wordnet"] = _has_wordnet()
+    plan["sources"] = [_source(run, number, source) for number, source in enumerate(run.corpus.sources)]
+    for name, content in plan.items():
+        write_json(run.data(f"plan/{name}.json"), content)
+
+
+@contextmanager
+def _checking(key: str) -> Iterator[None]:
+    try:
+        yield
+    except CommitwrightError as error:
+        raise CommitwrightError(f"params.yaml: {key}: {error}") from None
+
+
+def _has_wordnet() -> bool:
+    from commitwright.evaluate import wordnet
+
+    return wordnet.locate() is not None
+
+
+def _source(run: Run, number: int, source: Source) -> dict[str, str]:
+    place = source.git or source.chronicle or ""
+    with _checking(f"corpora.{run.name}.sources.{number}"):
+        path = Path(place).expanduser()
+        if not (source.git and is_url(place)) and not (path.is_dir() if source.git else path.is_file()):
+            raise CommitwrightError(f"there is no {'folder' if source.git else 'file'} {place}")
+        if source.git:
+            return {
+                "name": name_of(place),
+                "commit": pin(place, source.rev, cache_folder() / "clones", mirror_folder()),
+            }
+
+        from commitwright.corpora.chronicle import check_chronicle
+
+        check_chronicle(path)
+        with path.open("rb") as file:
+            return {"name": place, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
+
+
+def _system(run: Run, name: str) -> dict[str, Any] | None:
+    if name not in run.corpus.systems:
+        return None
+    system, settings = SYSTEMS[name], run.params.writer
+    plan: dict[str, Any] = {"code": fingerprint(sorted(_code(system.module, {}).items()))}
+    if system.prompt:
+        with _checking("writer.model"):
+            writer = open_writer(settings.model, os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY"))
+            plan |= {"writer": writer.identity, "settings": settings.model_dump()}
+        renderings = [form for form in writer.renderings if settings.rendering in ("best", form)]
+        if not renderings:
+            raise CommitwrightError(f"params.yaml: writer.rendering: an endpoint takes no {settings.rendering} prompt")
+        plan["templates"] = {form: _template(run, name, form) for form in renderings}
+    return plan
+
+
+def _template(run: Run, name: str, rendering: Rendering) -> str:
+    system, own = SYSTEMS[name], getattr(run.params.systems[name], rendering)
+    path = Path(own) if own else builtin_template(system.prompt or "", rendering)
+    with _checking(f"systems.{name}.{rendering}"):
+        try:
+            text = path.read_text(encoding="utf-8-sig")
+        except (OSError, UnicodeDecodeError) as error:
+            raise CommitwrightError(f"cannot read {path} as UTF-8 text: {error}") from None
+        used = set(Template(text).get_identifiers())
+        if "diff" not in used or used - set(system.slots):
+            allowed = ", ".join(f"${slot}" for slot in system.slots)
+            raise CommitwrightError(f"{path} must use $diff, and may use only {allowed}; write $$ for a dollar sign")
+    return text
+
+
+def _code(module: str, found: dict[str, str]) -> dict[str, str]:
+    """The files of a system and of the systems it builds on, so that an edit to one reruns no other."""
+    folder = Path(commitwright.systems.__file__).parent
+    for path in (*folder.glob(f"{module}.py"), *folder.glob(f"{module}/*.py"), *folder.glob(f"{module}/*.json")):
+        if (key := path.relative_to(folder).as_posix()) not in found:
+            found[key] = path.read_text(encoding="utf-8")
+            for imported in re.findall(r"^from commitwright\.systems(?:\.| import )(\w+)", found[key], re.M):
+                _code(imported, found)
+    return found
+
+
+if __name__ == "__main__":
+    stage(main)

@@ -1,0 +1,36 @@
+"""Measures every message against the real one."""
+
+import sys
+
+import polars as pl
+from tqdm import tqdm
+
+from commitwright.changes.diff import parse
+from commitwright.changes.grounding import evidence
+from commitwright.conventions import CONVENTIONS, split
+from commitwright.evaluate import wordnet
+from commitwright.evaluate.statistics import Outcome, measure
+from stages.run import Run, stage
+
+
+def main(run: Run) -> None:
+    if (synonyms := wordnet.load()) is None:
+        print(wordnet.ADVICE, file=sys.stderr)
+    test = pl.scan_parquet(run.data("dataset.parquet")).filter(split="test").collect().to_dicts()
+    shown = {commit["id"]: evidence(parse(commit["diff"])) for commit in test}
+    convention = run.corpus.filters.format or "free"
+    types = CONVENTIONS[convention].TYPES
+    rows = []
+    for system in tqdm(run.corpus.systems, "scoring", unit="system"):
+        written = pl.read_parquet(run.data(f"predictions/{system}/messages.parquet")).rows_by_key("id", unique=True)
+        for commit in test:
+            message, example_type = written[commit["id"]]
+            outcome = Outcome(message, commit["message"], convention, shown[commit["id"]], types, example_type)
+            labels = {"true_type": split(commit["message"], convention).type, "type": split(message, convention).type}
+            place = {key: commit[key] for key in ("id", "repo", "group")}
+            rows.append({"system": system, **place, **labels, **measure(outcome, synonyms)})
+    pl.DataFrame(rows, infer_schema_length=None).write_parquet(run.data("statistics.parquet"))
+
+
+if __name__ == "__main__":
+    stage(main)
