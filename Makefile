@@ -1,0 +1,28 @@
+PYTHON ?= python3
+INSTALLED := .venv/installed
+
+.PHONY: repro serve preset test lint
+
+repro: $(INSTALLED)
+	@stages/python flows.reproduce $(CORPUS)
+
+serve: $(INSTALLED)
+	@stages/python flows.serve
+
+preset: $(INSTALLED)
+	@stages/python stages.preset $(NAME)
+
+test: $(INSTALLED)
+	.venv/bin/pytest
+
+lint: $(INSTALLED)
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	.venv/bin/pip install --constraint constraints.txt --editable '.[dev]'
+	@.venv/bin/python -c 'from commitwright.evaluate import wordnet; wordnet.install()'
+	@touch $@

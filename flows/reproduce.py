@@ -1,0 +1,52 @@
+"""Runs `dvc repro` as a flow, lending its Prefect server to the stages. It knows no stage by name."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+from prefect import flow, get_client
+
+from commitwright.errors import CommitwrightError
+from commitwright.evaluate.table import score_table
+from stages import params
+from stages.run import Run, command, read_json
+
+
+@flow(name="reproduce")
+def reproduce() -> None:
+    # PREFECT__ variables tie a process to this flow run, and each stage has a run of its own.
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT__")}
+    env["PREFECT_API_URL"] = str(get_client(sync_client=True).api_url)
+    env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
+    if subprocess.run([sys.executable, "-m", "dvc", "repro"], env=env).returncode:
+        raise CommitwrightError("dvc repro failed; the stage that stopped it has said why")
+    settings = params.load()
+    for name in settings.selected:
+        print(_tables(Run(name, settings)))
+
+
+def _tables(run: Run) -> str:
+    groups = {f"{run.name}, {group}": scores for group, scores in read_json(run.metrics("groups")).items()}
+    tables = {run.name: read_json(run.metrics("scores")), **groups}
+    return "".join(f"\n{title}\n\n{score_table(scores)}\n" for title, scores in tables.items())
+
+
+def main(*corpora: str) -> None:
+    """DVC expands stages from params.yaml alone, so other corpora are selected there for the length of the run."""
+    settings = params.load()
+    if unknown := [name for name in corpora if name not in settings.corpora]:
+        raise CommitwrightError(f"unknown corpus '{unknown[0]}'; choose from {', '.join(settings.corpora)}")
+    if not corpora or list(corpora) == settings.selected:
+        return reproduce()
+    signal.signal(signal.SIGHUP, signal.default_int_handler)
+    params.update({"selected": list(corpora)})
+    try:
+        reproduce()
+    finally:
+        params.update({"selected": settings.selected})
+
+
+if __name__ == "__main__":
+    command(main)

@@ -1,0 +1,78 @@
+"""Starts the Prefect server on loopback, and runs the pipeline now and then on a schedule."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from datetime import UTC, datetime, timedelta
+
+from commitwright.errors import CommitwrightError
+from stages import params
+from stages.run import command
+
+_HOST = "127.0.0.1"
+_START_SECONDS = 180
+
+
+def main() -> None:
+    runtime = params.load().runtime
+    if _listens(runtime.port):
+        raise CommitwrightError(
+            f"port {runtime.port} is taken: stop what uses it, or change runtime.port in params.yaml"
+        )
+    address = f"http://{_HOST}:{runtime.port}"
+    os.environ["PREFECT_API_URL"] = f"{address}/api"  # Prefect reads it on import
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    start = [
+        sys.executable,
+        "-m",
+        "prefect",
+        "--no-prompt",
+        "server",
+        "start",
+        "--host",
+        _HOST,
+        "--port",
+        str(runtime.port),
+    ]
+    with subprocess.Popen(start, stdout=subprocess.DEVNULL) as server:
+        try:
+            _wait_for(server, runtime.port)
+            print(f"The Prefect UI is at {address}. Stop with Ctrl-C.", flush=True)
+            _serve(timedelta(minutes=runtime.every_minutes))
+        finally:
+            server.terminate()
+
+
+def _serve(every: timedelta) -> None:
+    from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
+    from prefect.schedules import Interval
+
+    from flows.reproduce import reproduce
+
+    reproduce.serve(
+        "pipeline",
+        schedule=Interval(every, anchor_date=datetime.now(UTC) + timedelta(seconds=15)),
+        # DVC holds a lock, so a run that falls due during another has nothing to wait for.
+        global_limit=ConcurrencyLimitConfig(limit=1, collision_strategy=ConcurrencyLimitStrategy.CANCEL_NEW),
+        print_starting_message=False,
+    )
+
+
+def _listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((_HOST, port)) == 0
+
+
+def _wait_for(server: "subprocess.Popen[bytes]", port: int) -> None:
+    end = time.monotonic() + _START_SECONDS
+    while not _listens(port):
+        if server.poll() is not None or time.monotonic() > end:
+            raise CommitwrightError("the Prefect server did not start")
+        time.sleep(0.2)
+
+
+if __name__ == "__main__":
+    command(main)
