@@ -39,6 +39,11 @@ class FileChange:
     def role(self) -> Role:
         return role_of(self.path)
 
+    @property
+    def by_tool(self) -> bool:
+        """Whether the content is of a kind that no person writes."""
+        return self.role in ("lock", "generated")
+
     @cached_property
     def hunks(self) -> str:
         """The first MAX_FILE_CHARS of the patch, without secrets or terminal escapes."""

@@ -1,4 +1,4 @@
-"""A change as three blocks of counted features: its words, its paths and its shape."""
+"""A change as blocks of counted features: its words, its paths, its shape and its author."""
 
 import re
 from collections import Counter
@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 
 from commitwright.changes.diff import Change, FileChange, within
 from commitwright.changes.words import words
-from commitwright.classify.rules import intent_of, only_comments, only_whitespace
+from commitwright.classify.rules import intent_of, main_file, only_comments, only_whitespace
 
 Features = dict[str, int]
-"""The first character of a name is its block: `w`, `p` or `s`."""
+"""The first character of a name is its block: `w`, `p`, `s` or `a`."""
 
 _MAX_FILES = 30
 _MAX_CHARS = 5000
@@ -22,12 +22,17 @@ def sample(change: Change) -> Change:
     return within(tuple(telling[:_MAX_FILES]), _MAX_CHARS)
 
 
-def features(change: Change) -> Features:
-    part = sample(change)
+def features(change: Change, author: str = "", part: Change | None = None) -> Features:
+    """`part` is the change's `sample`, for a caller that has it already."""
+    part = part or sample(change)
     found: Counter[str] = Counter()
-    for file in part:
+    # Tests and docs accompany a change to the source, and say less about where it belongs.
+    for file in [*([file for file in part if file.role == "source"] or part), main_file(part)]:
         found.update(_path_features(file))
-        if file.role not in ("lock", "generated"):
+    if author:
+        found[f"a{author.partition(' <')[0]}"] = 1
+    for file in part:
+        if not file.by_tool:
             added, removed = (_terms("\n".join(lines)) for lines in (file.added, file.removed))
             found.update(f"w+{term}" for term in added)
             found.update(f"w-{term}" for term in removed)

@@ -7,7 +7,7 @@ import sqlite3
 import warnings
 from array import array
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,7 @@ from typing import Any
 
 from commitwright.classify.features import Features
 
-_BLOCK_WEIGHTS = {"w": 1.0, "p": 0.8, "s": 0.7}
+_BLOCK_WEIGHTS = {"w": 1.0, "p": 0.8, "s": 1.0, "a": 0.4}
 _MAX_LABELS = 40
 
 
@@ -41,9 +41,9 @@ def fit(samples: Sequence[Sample], path: Path) -> None:
     from sklearn.feature_extraction import DictVectorizer
 
     frequency = Counter(name for sample in samples for name in sample.features)
-    idf = {name: math.log((1 + len(samples)) / (1 + count)) + 1 for name, count in frequency.items() if count > 1}
+    known = {name for name, count in frequency.items() if count > 1}
     vectorizer = DictVectorizer()
-    matrix = vectorizer.fit_transform([_vector(sample.features, idf) for sample in samples])
+    matrix = vectorizer.fit_transform([_vector(sample.features, known) for sample in samples])
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
     weights = np.array([sample.weight for sample in samples])
     types, for_type = _fit_labels(matrix, [sample.type for sample in samples], weights)
@@ -55,23 +55,23 @@ def fit(samples: Sequence[Sample], path: Path) -> None:
     partial.unlink(missing_ok=True)
     with closing(sqlite3.connect(partial)) as db, db:
         db.execute("CREATE TABLE labels (names TEXT)")
-        db.execute("CREATE TABLE weights (name TEXT PRIMARY KEY, idf REAL, weights BLOB) WITHOUT ROWID")
+        db.execute("CREATE TABLE weights (name TEXT PRIMARY KEY, weights BLOB) WITHOUT ROWID")
         db.execute("INSERT INTO labels VALUES (?)", (json.dumps([types, scopes]),))
-        rows = ((name, idf.get(name, 0.0), row.tobytes()) for name, row in zip(names, table, strict=True))
-        db.executemany("INSERT INTO weights VALUES (?, ?, ?)", rows)
+        rows = ((name, row.tobytes()) for name, row in zip(names, table, strict=True))
+        db.executemany("INSERT INTO weights VALUES (?, ?)", rows)
     partial.replace(path)
 
 
 def predict(path: Path, changes: Sequence[Features]) -> list[Guess]:
     with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as db:
         types, scopes = json.loads(db.execute("SELECT names FROM labels").fetchone()[0])
-        query = "SELECT name, idf, weights FROM weights WHERE name IN (SELECT value FROM json_each(?))"
+        query = "SELECT name, weights FROM weights WHERE name IN (SELECT value FROM json_each(?))"
         guesses = []
         for features in changes:
-            rows = db.execute(query, (json.dumps([*features, ""]),)).fetchall()
-            vector = {**_vector(features, {name: idf for name, idf, _ in rows}), "": 1.0}
-            values = [vector[name] for name, _, _ in rows]
-            columns = zip(*(array("f", weights) for _, _, weights in rows), strict=True)
+            rows = dict(db.execute(query, (json.dumps([*features, ""]),)))
+            vector = {**_vector(features, rows), "": 1.0}
+            values = [vector[name] for name in rows]
+            columns = zip(*(array("f", weights) for weights in rows.values()), strict=True)
             margins = [sum(map(float.__mul__, values, column)) for column in columns]
             guesses.append(Guess(_ranked(types, margins[: len(types)]), _ranked(scopes, margins[len(types) :])))
     return guesses
@@ -81,9 +81,9 @@ def _ranked(labels: list[str], margins: list[float]) -> list[str]:
     return [label for _, label in sorted(zip(margins, labels, strict=True), reverse=True)]
 
 
-def _vector(features: Features, idf: Mapping[str, float]) -> dict[str, float]:
-    """TF-IDF with each block scaled by itself, so that a long diff does not drown its paths."""
-    raw = {name: (1 + math.log(count)) * idf[name] for name, count in features.items() if name in idf}
+def _vector(features: Features, known: Container[str]) -> dict[str, float]:
+    """Each block is scaled by itself, so that a long diff does not drown its paths."""
+    raw = {name: 1 + math.log(count) for name, count in features.items() if name in known}
     squares = dict.fromkeys(_BLOCK_WEIGHTS, 0.0)
     for name, value in raw.items():
         squares[name[0]] += value * value

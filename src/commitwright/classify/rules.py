@@ -26,6 +26,11 @@ def intent_of(change: Change) -> str:
     return "refactor" if moved or deletions > 2 * additions or deletions > 20 else "fix"
 
 
+def main_file(change: Change) -> FileChange:
+    """The most edited file, preferring source, and anything else to what a tool wrote."""
+    return max(change, key=lambda file: (file.role == "source", not file.by_tool, file.additions + file.deletions))
+
+
 def only_whitespace(file: FileChange) -> bool:
     return bool(file.added or file.removed) and "".join("".join(file.added).split()) == "".join(
         "".join(file.removed).split()
