@@ -6,7 +6,7 @@ TYPES: tuple[str, ...] = (
     *("add", "fix", "remove", "update", "ignore", "use", "move", "prepare"),
     *("improve", "revert", "handle", "rename", "allow", "set", "replace"),
 )
-PATTERN = f"a verb ({', '.join(TYPES)}), then its object"
+PATTERN = "a verb, then its object"
 
 
 def parse(line: str) -> Header | None:

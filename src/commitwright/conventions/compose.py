@@ -1,0 +1,59 @@
+"""Puts a header into a project's style."""
+
+import re
+from dataclasses import replace
+
+from commitwright.conventions import CONVENTIONS, verb_object
+from commitwright.conventions.header import Header
+from commitwright.conventions.style import Style
+from commitwright.conventions.tickets import ticket_of
+from commitwright.conventions.verbs import inflect, verb_of
+
+_DANGLING = re.compile(
+    r"(?:[ ,;:(-]+(?:a|an|the|and|or|but|of|to|in|on|at|by|for|from|with|when|if|is|are|that|as|not|instead|than))*"
+    r"[ ,;:(-]*$"
+)
+
+
+def compose(header: Header, style: Style, branch: str = "") -> str:
+    """One line within the style's length, with the branch's ticket where history puts it."""
+    subject = _worded(header, style)
+    place = style.ticket
+    ticket = ticket_of(branch, place.project) if place else None
+
+    def line(header: Header, subject: str) -> str:
+        marks = {place.position: f"{place.before}{ticket}{place.after}"} if place and ticket else {}
+        subject = marks.get("subject", "") + subject + "." * style.full_stop
+        header = replace(header, subject=subject, scope=marks.get("scope", "").strip("()") or header.scope)
+        text = subject if style.convention == "verb-object" else CONVENTIONS[style.convention].format(header)
+        return marks.get("start", "") + text + marks.get("end", "")
+
+    if len(line(header, " ".join(subject.split()[:3]))) > style.max_length and style.scope_use != "required":
+        header = replace(header, scope="")  # the words matter more than the scope
+    return line(header, _cut(subject, style.max_length - len(line(header, ""))))
+
+
+def _worded(header: Header, style: Style) -> str:
+    first, space, rest = " ".join(header.subject.split()).rstrip(".").partition(" ")
+    verb = verb_of(first)
+    if style.convention == "verb-object" and first.lower() not in verb_object.TYPES:
+        # A listed verb has to lead, and "update" is true of any change.
+        lead = [header.type or "update"] if not verb else ["update", "code", "to"]
+        first, space, rest = lead[0], " ", " ".join([*lead[1:], verb[0] if verb else first, rest]).strip()
+    elif verb and verb[1] == "imperative" and not rest.startswith("not "):
+        first = inflect(verb[0], style.tense)
+    if re.fullmatch(r"[^\W\d_]+(?:['-][^\W\d_]+)?", first) and first[1:] == first[1:].lower():  # a word, not a name
+        first = (first[0].upper() if style.capitalised else first[0].lower()) + first[1:]
+    return first + space + rest
+
+
+def _cut(subject: str, room: int) -> str:
+    """Drops whole words from the end, and then whatever they leave hanging."""
+    if len(subject) <= room:
+        return subject
+    kept = subject[: max(room, 0) + 1].rpartition(" ")[0]
+    if kept.count("`") % 2:
+        kept = kept.rpartition("`")[0]
+    if kept.count("(") > kept.count(")"):
+        kept = kept.rpartition("(")[0]
+    return _DANGLING.sub("", kept) or subject.partition(" ")[0]

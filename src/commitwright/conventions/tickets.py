@@ -1,0 +1,43 @@
+"""Ticket ids such as ABC-12: where a history puts them, and which one a branch names."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+_NOT_PROJECTS = "UTF|SHA|ISO|CVE|RFC|PEP|ES|IE|HTTP|TLS|AES|GPT|GHSA|CWE"
+TICKET = rf"(?<![A-Za-z0-9])(?!(?:{_NOT_PROJECTS})-)[A-Z][A-Z0-9]{{1,9}}-\d{{1,7}}(?![\dA-Za-z]|\.\d)"
+
+Position = Literal["start", "scope", "subject", "end"]
+
+_MARKED = rf"[\[(]?{TICKET}[\])]?"
+_POSITIONS: dict[Position, re.Pattern[str]] = {
+    "start": re.compile(rf"^()({_MARKED}(?::| [-|])? +)(.+)"),
+    "scope": re.compile(rf"^(\w+)(\({TICKET}\))(!?: .+)"),
+    "subject": re.compile(rf"^([^:]{{1,60}}: |\W{{1,4}} )({_MARKED}(?::| [-|])? +)(.+)"),
+    "end": re.compile(rf"^(.+?)( (?:- )?(?:\[{TICKET}\]|\({TICKET}\))| (?:- )?{TICKET})()$"),
+}
+
+
+@dataclass(frozen=True)
+class Placement:
+    position: Position
+    before: str
+    after: str
+    """The marks around the id, such as `[` and `] `."""
+    project: str
+
+
+def take_ticket(line: str) -> tuple[str, Placement | None]:
+    """The line without its ticket, and how the ticket stood in it."""
+    if re.search(TICKET, line):
+        for position, pattern in _POSITIONS.items():
+            if found := pattern.match(line):
+                before, ticket, after = re.split(f"({TICKET})", found[2])
+                return found[1] + found[3], Placement(position, before, after, ticket.partition("-")[0])
+    return line, None
+
+
+def ticket_of(branch: str, project: str) -> str | None:
+    """Branch names are often lower-cased, which is trusted only for the project that history uses."""
+    found = re.search(TICKET, branch) or re.search(rf"(?<![a-z0-9]){re.escape(project)}-\d+", branch, re.IGNORECASE)
+    return found[0].upper() if found else None
