@@ -14,9 +14,9 @@ _BATCH = 500
 
 
 def read_git(repo: Repo, revision: str, name: str, sieve: Sieve) -> Iterator[Commit]:
-    """Newest first. Only commits whose message passes have their diff computed."""
+    """Newest first, and never a parent before its child. Only commits whose message passes have their diff computed."""
     remaining = sieve.filters.newest or float("inf")
-    with closing(entries(repo, revision)) as history:
+    with closing(entries(repo, "--date-order", revision)) as history:
         described = ((entry, subject_line(entry.message)) for entry in history)
         admitted = (
             (entry, subject)

@@ -13,6 +13,7 @@ class Source(Section):
     git: str | None = None
     rev: str | None = None
     chronicle: str | None = None
+    convention: Literal["angular", "gitmoji", "component", "verb-object", "free"] | None = None
     group: str = Field("", pattern=r"^[a-z0-9_]*$")
 
     @model_validator(mode="after")

@@ -1,7 +1,9 @@
 """Streams commits and their patches out of a repository."""
 
+import math
 import subprocess
 import tempfile
+import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -23,18 +25,23 @@ class Entry:
 
 
 def entries(repo: Repo, *selection: str) -> Generator[Entry, None, None]:
-    """The commits that `git rev-list` selects, newest first and never a parent before its child."""
+    """The commits that `git rev-list` selects, in its order."""
     layout = "--format=%x00%H%n%P%n%an <%ae>%n%ct%n%B"
-    with repo.start("rev-list", "--date-order", "--no-commit-header", layout, *selection, "--") as process:
+    with repo.start("rev-list", "--no-commit-header", layout, *selection, "--") as process:
         for record in filter(None, _records(process)):
-            commit, parents, author, time, message = (record + b"\n").decode(errors="replace").split("\n", 4)
-            yield Entry(commit, tuple(parents.split()), author, int(time or 0), message.strip())
+            commit, parents, author, stamp, message = (record + b"\n").decode(errors="replace").split("\n", 4)
+            yield Entry(commit, tuple(parents.split()), author, int(stamp or 0), message.strip())
         if process.wait():
             raise failure(process.communicate()[1])
 
 
-def patches(repo: Repo, commits: Sequence[str]) -> Generator[tuple[str, str | None], None, None]:
-    """Each non-merge commit with its patch, in order; None where the patch is too large or cannot be read."""
+def patches(
+    repo: Repo, commits: Sequence[str], deadline: float = math.inf
+) -> Generator[tuple[str, str | None], None, None]:
+    """Each non-merge commit with its patch, in order; None where the patch is too large or cannot be read.
+
+    Stops early at the deadline, a time of `time.monotonic`.
+    """
     shallow = repo.common_dir / "shallow"
     # Git shows the oldest commit of a shallow clone as adding every file, which its author never did.
     cut_off = set(shallow.read_text().split()) if shallow.exists() else set()
@@ -45,6 +52,8 @@ def patches(repo: Repo, commits: Sequence[str]) -> Generator[tuple[str, str | No
             for commit, patch in zip(batch, stream, strict=False):
                 done += 1
                 yield commit, None if commit in cut_off else patch
+                if time.monotonic() > deadline:
+                    return
 
 
 def _diff_tree(repo: Repo, commits: Sequence[str]) -> Generator[str | None, None, None]:

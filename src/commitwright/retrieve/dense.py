@@ -45,6 +45,15 @@ def search(folder: Path, chunks: pl.DataFrame, hits: int) -> pl.DataFrame:
     )
 
 
+def choose(found: pl.DataFrame, types: pl.DataFrame | None) -> pl.DataFrame:
+    """Each `id`'s neighbour in the partition of its `type`; in the whole pool where that is empty, or with no types."""
+    chosen = found.filter(pl.col("partition").is_null())
+    if types is not None:
+        own = found.join(types.select("id", partition="type"), on=["id", "partition"])
+        chosen = pl.concat([own, chosen]).unique("id", keep="first")
+    return chosen.drop("partition")
+
+
 def _nearest_chunks(table: "lancedb.table.Table", vectors: Sequence[list[float]], limit: int) -> pl.DataFrame:
     parts = []
     for start in range(0, len(vectors), _QUERIES_A_SEARCH):

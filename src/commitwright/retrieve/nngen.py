@@ -8,12 +8,12 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
 _SHORTLIST = 5
-_MAX_DIFF_CHARS = 5000
+MAX_DIFF_CHARS = 5000
 
 
 def nearest(pool: Sequence[str], queries: Sequence[str], allowed: Sequence[Sequence[int]]) -> Iterator[int | None]:
     """For each query, the best of the pool's rows that it is allowed to see."""
-    diffs = [diff[:_MAX_DIFF_CHARS] for diff in (*pool, *queries)]
+    diffs = [diff[:MAX_DIFF_CHARS] for diff in (*pool, *queries)]
     bags = normalize(CountVectorizer(token_pattern=r"\w+|[^\w\s]").fit_transform(diffs))
     known = bags[: len(pool)]
     bleu = BLEU(effective_order=True)

@@ -1,0 +1,1 @@
+"""What a repository's own past says about a new change."""

@@ -1,0 +1,113 @@
+"""An SQLite index that mirrors the newest ancestors of one commit.
+
+Whatever is not among them is removed before a search, so no other branch and no later commit can sway a result,
+not even through word frequencies.
+"""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from typing import NamedTuple
+
+from commitwright.changes.diff import Change, parse
+from commitwright.changes.words import words
+from commitwright.classify.features import Features, features, sample
+from commitwright.conventions.message import is_bot, subject_line
+from commitwright.corpora.routine import is_routine
+from commitwright.git.history import Entry, entries, patches
+from commitwright.git.repo import Repo
+from commitwright.retrieve.bm25 import Bm25
+
+# `echo` holds the words of the subject that the change has too. It is counted, and adds nothing to a score.
+_FIELDS = {"paths": 2.0, "lines": 1.0, "subject": 1.0, "echo": 0.0}
+_TABLES = (
+    "CREATE TABLE commits (row INTEGER PRIMARY KEY, sha TEXT UNIQUE, subject TEXT, routine INTEGER)",
+    "CREATE TABLE features (row INTEGER PRIMARY KEY, json TEXT)",
+    "CREATE TABLE touched (path TEXT, row INTEGER, PRIMARY KEY (path, row)) WITHOUT ROWID",
+)
+_BATCH = 500
+
+
+class Known(NamedTuple):
+    row: int
+    sha: str
+    subject: str
+    routine: bool
+
+
+class Index:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        """The caller holds the write lock for as long as it uses the index."""
+        self._db, self.search = db, Bm25(db, _FIELDS)
+        if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            for statement in _TABLES:
+                db.execute(statement)
+            self.search.create()
+
+    def mirror(self, repo: Repo, window: Sequence[str], deadline: float) -> list[Known]:
+        """Returns the people's commits in the window's order. What there is no time to read waits for the next run."""
+        stored = dict(self._db.execute("SELECT sha, row FROM commits"))
+        self._remove([stored[sha] for sha in stored.keys() - set(window)])
+        missing = [sha for sha in window if sha not in stored]
+        for start in range(0, len(missing), _BATCH):
+            if not self._read(repo, missing[start : start + _BATCH], deadline):
+                break
+        rows = {row[1]: Known(*row) for row in self._db.execute("SELECT row, sha, subject, routine FROM commits")}
+        return [rows[sha] for sha in window if sha in rows and rows[sha].subject]
+
+    def touching(self, paths: Sequence[str]) -> Counter[int]:
+        """For each row, how many of the paths it changed."""
+        query = "SELECT row FROM touched WHERE path IN (SELECT value FROM json_each(?))"
+        return Counter(row for (row,) in self._db.execute(query, (json.dumps(paths),)))
+
+    def features(self) -> dict[int, Features]:
+        return {row: json.loads(text) for row, text in self._db.execute("SELECT row, json FROM features")}
+
+    def _read(self, repo: Repo, commits: Sequence[str], deadline: float) -> bool:
+        """False if time ran out. Merges and bots are stored without a subject, so as not to be read again."""
+        people = {}
+        for entry in entries(repo, "--no-walk=unsorted", *commits):
+            if by_person(entry):
+                people[entry.id] = entry
+            else:
+                self._db.execute("INSERT INTO commits (sha) VALUES (?)", (entry.id,))
+        with closing(patches(repo, list(people), deadline)) as found:
+            for sha, patch in found:
+                self._add(people.pop(sha), parse(patch or ""))
+        return not people
+
+    def _add(self, entry: Entry, change: Change) -> None:
+        subject = subject_line(entry.message)
+        statement = "INSERT INTO commits (sha, subject, routine) VALUES (?, ?, ?)"
+        row = self._db.execute(statement, (entry.id, subject, is_routine(subject))).lastrowid or 0
+        if change and subject:
+            part = sample(change)
+            paths, lines = terms(part)
+            said = words(subject)
+            echo = sorted(set(said) & {*paths, *lines})
+            self.search.add(row, {"paths": paths, "lines": lines, "subject": said, "echo": echo})
+            self._db.execute(
+                "INSERT INTO features VALUES (?, ?)", (row, json.dumps(features(change, entry.author, part)))
+            )
+            self._db.executemany("INSERT OR IGNORE INTO touched VALUES (?, ?)", ((file.path, row) for file in part))
+
+    def _remove(self, rows: list[int]) -> None:
+        if rows:
+            self.search.remove(rows)
+            for table in ("commits", "features", "touched"):
+                self._db.execute(
+                    f"DELETE FROM {table} WHERE row IN (SELECT value FROM json_each(?))", (json.dumps(rows),)
+                )
+
+
+def by_person(entry: Entry) -> bool:
+    """Merges and bots set neither style nor example."""
+    return len(entry.parents) < 2 and not is_bot(entry.author)
+
+
+def terms(part: Change) -> tuple[list[str], list[str]]:
+    """The words of a change's paths, and of the lines it edits."""
+    edited = (line for file in part if not file.by_tool for line in (*file.added, *file.removed, *file.lines("@")))
+    return words(" ".join(file.path for file in part)), words("\n".join(edited))
