@@ -8,8 +8,8 @@ _NAME = re.compile(r"(?:#|\bgh-)\d+|[\w$@][\w$@./-]*")
 _CODE = re.compile(r"[a-z][A-Z]|[A-Za-z0-9]_\w|\w[./]\w|^[$@#]\w|^gh-\d|^[A-Z][A-Z0-9]+-\d+$|^v\d+$")
 _SPAN = re.compile(r"`([^`\n]+)`")
 # These look like identifiers or paths and are ordinary words.
-_PROSE = frozenset(
-    "e.g i.e and/or i/o ci/cd n/a github gitlab javascript typescript macos ios node.js pypi openai utf-8 utf-16".split()  # noqa: SIM905
+_PROSE = re.compile(
+    r"e\.g|i\.e|and/or|i/o|ci/cd|n/a|git(hub|lab)|(java|type)script|(mac|i)os|node\.js|pypi|utf-\d+", re.I
 )
 
 
@@ -22,7 +22,7 @@ def names(text: str) -> list[str]:
     """The identifiers, paths, versions and tickets in a text."""
     quoted = [name for span in _SPAN.findall(text) for name in _NAME.findall(span)]
     coded = [name for name in (name.rstrip("./-") for name in _NAME.findall(text)) if _CODE.search(name)]
-    return [name for name in dict.fromkeys(name.rstrip("./-") for name in quoted + coded) if name.lower() not in _PROSE]
+    return [name for name in dict.fromkeys(name.rstrip("./-") for name in quoted + coded) if not _PROSE.fullmatch(name)]
 
 
 def ungrounded(text: str, evidence: str) -> list[str]:

@@ -19,8 +19,9 @@ _PATTERNS: dict[Role, str] = {
     "test": r"(^|/)(tests?|specs?|__tests?__|__snapshots__|e2e|fixtures?|testdata)/|(^|/)(test_[^/]*|conftest\.py)$"
     r"|[._-](test|spec|test-d)s?\.\w+$|\.snap$",
     "docs": r"\.(md|mdx|rst|adoc|ngdoc)$|(^|/)(docs?|documentation)/|(^|/)(readme|licen[sc]e|authors|notice)(\.txt)?$",
-    "build": r"(^|/)(package\.json|pyproject\.toml|setup\.(py|cfg)|(requirements|constraints)[^/]*\.(txt|in)|cargo\.toml"
-    r"|go\.mod|pom\.xml|gemfile|makefile|dockerfile|cmakelists\.txt|composer\.json|pnpm-workspace\.yaml)$|\.gradle(\.kts)?$",
+    "build": r"(^|/)(package\.json|pyproject\.toml|setup\.(py|cfg)|(requirements|constraints)[^/]*\.(txt|in)"
+    r"|cargo\.toml|go\.mod|pom\.xml|gemfile|makefile|dockerfile|cmakelists\.txt|composer\.json"
+    r"|pnpm-workspace\.yaml)$|\.gradle(\.kts)?$",
     "data": r"\.(csv|tsv|jsonl|ndjson|parquet|svg|png|jpe?g|gif|ico|webp|pdf|woff2?|ttf|zip|gz|bin|dat|log)$",
     "config": r"\.(json[c5]?|ya?ml|toml|ini|cfg|conf|properties|xml)$|(^|/)\.[^/]+$",
 }

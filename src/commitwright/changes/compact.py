@@ -1,0 +1,85 @@
+"""Describes a change of any size within a budget, the most informative parts first."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from commitwright.changes import facts
+from commitwright.changes.diff import Change, FileChange
+from commitwright.changes.shorten import shorten
+
+_WEIGHTS = {"source": 4, "changelog": 3, "test": 2, "docs": 2, "build": 2, "ci": 2, "config": 2, "data": 1}
+_NOTES = {"lock": "lockfile", "generated": "generated", "secret": "content withheld"}
+_CHARS_A_FILE = 250
+_LARGE_DATA = 50
+_FOLDERS = 8
+
+
+def compact(change: Change, budget: int) -> str:
+    """About `budget` bytes, since text outside ASCII costs a model more for each character."""
+    text = _compact(change, budget)
+    size = len(text.encode())
+    return text if size <= 1.1 * budget else _compact(change, budget * len(text) // size)
+
+
+def _compact(change: Change, budget: int) -> str:
+    files = sorted(change, key=lambda file: (-_weight(file), -min(file.additions + file.deletions, 200)))
+    headings = [_heading(file) for file in files]
+    named = len(files)
+    if sum(map(len, headings)) > budget // 2:
+        named = max(1, sum(sum(map(len, headings[: count + 1])) <= budget // 4 for count in range(min(len(files), 99))))
+    rest = _by_folder(files[named:])
+    room = budget - sum(len(line) + 2 for line in (*headings[:named], *rest))
+    shown = [file for file in files[: min(named, max(1, room // _CHARS_A_FILE))] if _weight(file)]
+    bodies = _share(shown, room, accompanied=any(file.role == "source" for file in shown))
+    parts = [
+        line for file, heading in zip(files[:named], headings, strict=False) for line in (heading, bodies.get(file))
+    ]
+    return "\n".join(filter(None, [*parts, *rest]))
+
+
+def _weight(file: FileChange) -> int:
+    bulky = (
+        file.role not in ("source", "test", "docs", "changelog") and file.additions + file.deletions > 20 * _LARGE_DATA
+    )
+    if not file.raw or file.kind == "submodule" or bulky or (file.role == "data" and file.additions > _LARGE_DATA):
+        return 0
+    return min(_WEIGHTS.get(file.role, 0), 1 if file.status == "deleted" else 4)
+
+
+def _heading(file: FileChange) -> str:
+    notes = [_NOTES.get(file.role, ""), file.kind if file.kind != "text" else ""]
+    if file.new_mode:
+        notes.append("mode change: now executable" if file.new_mode.endswith("755") else "mode change: not executable")
+    if file.status == "added" and file.kind == "text" and not file.additions:
+        notes.append("empty")
+    elif file.kind == "text" and file.additions + file.deletions:
+        notes.append(f"+{file.additions} -{file.deletions}")
+    name = f"{file.old_path} to {file.path}" if file.status == "renamed" else file.path
+    detail = ", ".join(filter(None, notes))
+    return f"{file.status} {name[-300:]}" + (f" ({detail})" if detail else "")
+
+
+def _by_folder(files: Sequence[FileChange]) -> list[str]:
+    """Folders are merged upwards until few enough remain. Large files that nobody will read are still named."""
+    folders: Counter[str] = Counter()
+    for depth in (3, 2, 1):
+        folders = Counter("/".join(file.path.split("/")[:-1][:depth]) or "." for file in files)
+        if len(folders) <= _FOLDERS:
+            break
+    lines = [f"{count} more files in {folder[:80]}/" for folder, count in folders.most_common(_FOLDERS)]
+    if others := len(files) - sum(count for _, count in folders.most_common(_FOLDERS)):
+        lines.append(f"{others} more files in other folders")
+    return lines + [f"among them: {_heading(file)}" for file in files if not _weight(file)][:2]
+
+
+def _share(files: Sequence[FileChange], room: int, accompanied: bool) -> dict[FileChange, str]:
+    """Each file gets room by its weight, and what a small one leaves goes to the larger."""
+    contents = {}
+    for file in files:
+        titles = facts.titles(file.added) if accompanied and file.role == "test" else []
+        contents[file] = "\n".join(f"+test: {title}" for title in titles) or file.hunks
+    bodies, weights = {}, sum(map(_weight, files))
+    for file in sorted(files, key=lambda file: len(contents[file]) / _weight(file)):
+        bodies[file] = shorten(contents[file], max(room, 0) * _weight(file) // weights)
+        room, weights = room - len(bodies[file]), weights - _weight(file)
+    return bodies

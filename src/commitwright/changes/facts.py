@@ -1,0 +1,111 @@
+"""What the edited lines of a file state outright."""
+
+import re
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from itertools import pairwise
+
+from commitwright.changes.diff import FileChange
+
+_MAX_LINE = 300
+_NAME = r"[A-Za-z_$][\w$]*"
+_DEFINITION = re.compile(
+    rf"(?:\b(?:function\*?|def|class|interface|enum|struct|trait|fn|func(?: \([^)]*\))?) +({_NAME})"
+    rf"(?= *(?:[(<{{:\[]|extends|implements|$))"
+    rf"|^(?:export +)?(?:type|const|let|var) +({_NAME})(?= *[=:<])|^([A-Z][A-Z_0-9]{{2,}})(?= *[=:])"
+    rf"|^[ \t]+(?:(?:async|static|public|private|protected|get) )*(?:[\w<>\[\]]+ )?"
+    rf"(?!(?:if|for|while|switch|catch|function|return)\b)({_NAME}) ?\([^()]*\)(?:: [^;{{]+)? \{{$)"
+)
+_KEY = re.compile(r"""\s*(?:readonly )?["']?([A-Za-z_@][\w@/.:-]*\w)["']?\??(?::(?: |$)| = )""")
+_TITLE = re.compile(r"""\b(?:it|test|describe)(?:\.\w+(?:\([^()]*\))?)*\(\s*(["'`])(.{4,150}?)\1""")
+_TEST_NAME = re.compile(r"\b(?:def|fn|func|void) +[tT]est_?(\w{4,})")
+_COMMENT = re.compile(r"""\s*(?://+|#(?= )|/\*+|\*(?= |$)|\"\"\")\s*(.*?)\s*(?:\*/|\"\"\")?$""")
+_HEADING = re.compile(r"#{1,6} +(.+?)(?: +\{#.*\}| +<.*>| +#+)?$")
+_UNDERLINE = re.compile(r"([=~^-])\1{2,}$")
+_ITEM = re.compile(r"\s*[-*] +(.+)")
+_VERSION = re.compile(
+    r"""(?<![\w./@-])(@?[A-Za-z_][\w./-]*)(?:\[[\w,-]+\])?(?:["']? ?[:=] *["']?[\^~>=]*| ?[=~>]=|@| (?=v))"""
+    r"""v?(\d+(?:\.\d+){0,2}(?:-?[a-z]+\.?\d+)?)(?![\w.])"""
+)
+_TOKEN = re.compile(r"https?://[^\s)\"'>]+|[\w$]+|\S")
+
+
+def definitions(lines: Iterable[str]) -> list[str]:
+    found = (_DEFINITION.search(line[:_MAX_LINE]) for line in lines)
+    return _distinct(match[match.lastindex or 0] for match in found if match)
+
+
+def keys(lines: Iterable[str], assignments: bool) -> list[str]:
+    """The left sides of `key: value`, and with `assignments` of `key = value` too."""
+    found = (_KEY.match(line[:_MAX_LINE]) for line in lines)
+    return _distinct(match[1] for match in found if match and (assignments or not match[0].endswith("= ")))
+
+
+def enclosing(file: FileChange) -> list[str]:
+    """The definitions or headings that the edits lie in."""
+    found: list[str] = []
+    current: list[str] = []
+    for line in file.hunks.split("\n"):
+        if line.startswith(("@", " ")):
+            text = line.split("@@", 2)[-1][1:]
+            nearer = (
+                headings([text])
+                if file.role == "docs"
+                else definitions([text] if "(" in text or "class" in text else [])
+            )
+            current = nearer or ([] if line.startswith("@") else current)
+        else:
+            found += current
+    return _distinct(found)
+
+
+def titles(lines: Iterable[str]) -> list[str]:
+    """What tests say they check."""
+    text = "\n".join(line[:_MAX_LINE] for line in lines)
+    named = (re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower().strip() for name in _TEST_NAME.findall(text))
+    return _distinct([*(title for _, title in _TITLE.findall(text) if "${" not in title and "%" not in title), *named])
+
+
+def comments(lines: Iterable[str]) -> list[str]:
+    """The sentences of the comments, with wrapped lines joined."""
+    text = " ".join(match[1] or "." if (match := _COMMENT.match(line[:_MAX_LINE])) else "." for line in lines)
+    return _distinct(sentence.strip(" .") for sentence in re.split(r"\.(?: |$)|[;:] | [-\u2014] | @", text))
+
+
+def headings(lines: list[str]) -> list[str]:
+    marked = [match[1] for line in lines if (match := _HEADING.match(line[:_MAX_LINE]))]
+    underlined = [text for text, below in pairwise(lines) if _UNDERLINE.match(below) and len(text) == len(below)]
+    return _distinct(plain(text) for text in marked + underlined)
+
+
+def list_items(lines: list[str]) -> list[str]:
+    """The first sentence of each bullet, as in a changelog."""
+    joined = re.sub(r"\n +(?![-* ])", " ", "\n".join(line[:_MAX_LINE] for line in lines))
+    items = (match[1] for line in joined.split("\n") if (match := _ITEM.match(line)))
+    return _distinct(re.split(r"\.(?: |$)| \(\[?#| :(?:issue|pr):", plain(item))[0] for item in items)
+
+
+def versions(lines: Iterable[str]) -> dict[str, str]:
+    return {name: version for line in lines for name, version in _VERSION.findall(line[:_MAX_LINE])}
+
+
+def replacements(file: FileChange) -> list[tuple[list[str], list[str]]]:
+    """Runs of tokens that gave way to others, in a file whose lines were rewritten one for one."""
+    if len(file.removed) != len(file.added):
+        return []
+    found = []
+    for old, new in list(zip(file.removed, file.added, strict=True))[:12]:
+        before, after = _TOKEN.findall(old[: 3 * _MAX_LINE]), _TOKEN.findall(new[: 3 * _MAX_LINE])
+        steps = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+        found += [(before[a:b], after[c:d]) for step, a, b, c, d in steps if step != "equal"]
+    return found
+
+
+def plain(text: str) -> str:
+    """Without the marks of Markdown and reStructuredText, other than single backticks."""
+    text = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", text)
+    return re.sub(r"\*\*|:(?:class|func|meth|attr|data|mod):", "", text).replace("``", "`").replace("`~", "`").strip()
+
+
+def _distinct(texts: Iterable[str]) -> list[str]:
+    return [text for text in dict.fromkeys(texts) if text]
