@@ -19,6 +19,8 @@ class System:
     prompt: str | None = None
     """The name of its templates; None if it needs no model."""
     slots: tuple[str, ...] = ()
+    history: bool = False
+    """Whether it reads the commit's own ancestors, which only a replay offers."""
 
     @property
     def upper_bound(self) -> bool:
@@ -40,4 +42,7 @@ SYSTEMS = {
     "rag": System("one_shot", example="pool", prompt="rag", slots=_ONE_SHOT),
     "arc_pr": System("one_shot", "classifier", "partition", "arc_pr", (*_ONE_SHOT, "type")),
     "arc_pr_golden": System("one_shot", "truth", "partition", "arc_pr", (*_ONE_SHOT, "type")),
+    "recent": System("recent", prompt="recent", slots=("recent", "diff"), history=True),
+    "draft": System("draft", "linear", history=True),
+    "commitwright": System("commitwright", "linear", None, "commitwright", (*_ZERO_SHOT, "precedents", "notes"), True),
 }

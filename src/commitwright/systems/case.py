@@ -1,8 +1,9 @@
 """Everything a system may know about one change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from commitwright.changes.diff import Change
+from commitwright.history.context import Context
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,18 @@ class Example:
 
 
 @dataclass(frozen=True)
+class Wishes:
+    """What the author adds. No benchmark has any."""
+
+    hint: str = ""
+    feedback: str = ""
+    language: str = ""
+    body: bool = False
+    count: int = 1
+    branch: str = ""
+
+
+@dataclass(frozen=True)
 class Case:
     """Only the inputs that a system declares are filled in."""
 
@@ -22,3 +35,12 @@ class Case:
     type: str = ""
     scope: str = ""
     example: Example | None = None
+    context: Context = field(default_factory=Context)
+    wishes: Wishes = field(default_factory=Wishes)
+
+
+def in_context(change: Change, context: Context, wishes: Wishes | None = None, example: Example | None = None) -> Case:
+    """The case of a change whose own repository's history is known."""
+    return Case(
+        change, context.style.convention, context.types[0], context.scopes[0], example, context, wishes or Wishes()
+    )

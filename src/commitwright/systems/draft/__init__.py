@@ -1,0 +1,54 @@
+"""A message without a model: extractors propose subjects from facts of the change, and one ranker picks."""
+
+import textwrap
+
+from commitwright.conventions import verb_object
+from commitwright.conventions.compose import compose
+from commitwright.conventions.header import Header
+from commitwright.conventions.verbs import verb_of
+from commitwright.systems.case import Case
+from commitwright.systems.draft.files import plain_fact
+from commitwright.systems.draft.ranker import rank
+from commitwright.systems.draft.view import View
+
+_BODY_FILES = 8
+
+
+def write(case: Case) -> list[str]:
+    """A hint that reads as an order becomes the subject; any other becomes the body."""
+    style, wishes = case.context.style, case.wishes
+    hint = wishes.feedback or wishes.hint
+    found = subjects(View(case.change, case.context))
+    if style.convention == "verb-object":
+        found.sort(key=lambda subject: verb_object.parse(subject) is None)
+    headers = [Header(case.type, case.scope, subject) for subject in found]
+    reason = "\n\n".join(textwrap.fill(part, 72) for part in hint.split("\n\n"))
+    if "\n" not in hint and (verb_of(style.subject_of(hint).partition(" ")[0]) or style.subject_of(hint) != hint):
+        typed = style.parse(hint) if style.convention not in ("free", "verb-object") else None
+        known = typed and (not style.types or typed.type in style.types)
+        headers.insert(0, typed if typed and known else Header(case.type, case.scope, style.subject_of(hint)))
+        reason = reason if len(hint) > style.max_length // 2 and hint[-9:] not in compose(headers[0], style) else ""
+    lines = list(dict.fromkeys(compose(header, style, wishes.branch) for header in headers[: 4 * wishes.count + 4]))
+    body = [reason, _body(case) if wishes.body else ""]
+    return ["\n\n".join(filter(None, [line, *body])) for line in lines]
+
+
+def subjects(view: View) -> list[str]:
+    """The best first. Those that fit the project's length come before those that would have to be cut."""
+    if fact := plain_fact(view):
+        return [fact]
+    context = view.context
+    room = context.style.max_length - len(compose(Header(context.types[0], context.scopes[0], ""), context.style))
+    return sorted((proposal.subject for proposal in rank(view)), key=lambda subject: len(subject) > room)
+
+
+def _body(case: Case) -> str:
+    """One line for each of the most edited files."""
+    files = sorted(case.change, key=lambda file: (file.by_tool, -file.additions - file.deletions))
+    lines = [f"- {file.path}: {subjects(View((file,), case.context))[0]}" for file in files[:_BODY_FILES]]
+    if len(files) > _BODY_FILES:
+        lines.append(f"- and {len(files) - _BODY_FILES} more")
+    return "\n".join(
+        textwrap.fill(line, 72, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
+        for line in lines
+    )

@@ -1,0 +1,81 @@
+"""Subjects from what happened to whole files."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from commitwright.changes.diff import Change, FileChange
+from commitwright.classify.rules import only_comments, only_whitespace
+from commitwright.systems.draft.view import Proposal, View, topic
+
+
+def plain_fact(view: View) -> str | None:
+    """The subject of a change that has nothing to it but one such event. It needs no ranking."""
+    change, first = view.change, view.change[0]
+    if all(file.role == "lock" for file in change):
+        return "update dependencies" if first.status == "modified" else f"{_verb(change)} {_names(change)}"
+    if all(file.kind == "submodule" for file in change):
+        return f"{_verb(change)} {_names(change)} submodule{'s' * (len(change) > 1)}"
+    if all(file.status == "renamed" and not file.raw for file in change):
+        return _move(change)
+    if len(change) == 1 and first.kind == "symlink":
+        return f"{_verb(change)} symlink {_names(change)}"
+    if all(file.new_mode == first.new_mode != "" and not file.raw for file in change):
+        return f"make {_names(change)} {'executable' if first.new_mode.endswith('755') else 'non-executable'}"
+    if all(file.status == "added" and file.kind == "text" and not file.additions for file in change):
+        return f"add empty {_names(change)}"
+    if not any(file.hunks for file in view.files):
+        return f"{_verb(change)} {_names(change)}"
+    if view.whole and len(view.files) == len(change) and all(map(only_whitespace, view.files)):
+        return f"adjust whitespace in {_names(change)}"
+    return None
+
+
+def propose(view: View) -> Iterator[Proposal]:
+    core = [file for file in view.change if file.role == view.main.role]
+    for status, verb in (("added", "add"), ("deleted", "remove")):
+        if files := [file for file in core if file.status == status]:
+            yield Proposal(f"{verb} {_names(files)}", f"files {status}")
+            if len(files) == 1:
+                yield Proposal(f"{verb} {_labelled(files[0])}", f"files {status}")
+    if moved := [file for file in core if file.status == "renamed"]:
+        yield Proposal(_move(moved), "files moved")
+    yield Proposal(f"{_verb(core)} {_names(core)}", "files named")
+    if len(core) <= 8:
+        yield Proposal(f"{_verb([view.main])} {_labelled(view.main)}", "main file")
+    if view.whole and view.having("source") and all(map(only_comments, view.core)):
+        yield Proposal(f"update comments in {_names(view.core)}", "comments only")
+
+
+def _labelled(file: FileChange) -> str:
+    name = topic(file.path)
+    noun = {"test": "tests", "docs": "docs", "ci": "workflow"}.get(file.role, "")
+    return name if not noun or name.lower().startswith(("readme", "licen", ".", noun[:3])) else f"{name} {noun}"
+
+
+def _verb(files: Sequence[FileChange]) -> str:
+    statuses = {file.status for file in files}
+    return "add" if statuses == {"added"} else "remove" if statuses == {"deleted"} else "update"
+
+
+def _names(files: Sequence[FileChange]) -> str:
+    names = list(dict.fromkeys(PurePosixPath(file.path).name for file in files))
+    if len(names) <= 2:
+        return " and ".join(names) + " files" * (len(files) > 2)
+    folder = _folder([file.path for file in files])
+    return f"{len(files)} files" + (f" in {folder}" if folder else "")
+
+
+def _folder(paths: list[str]) -> str:
+    return "/".join(os.path.commonprefix([path.split("/")[:-1] for path in paths]))  # noqa: RUF071
+
+
+def _move(files: Change | list[FileChange]) -> str:
+    old, new = PurePosixPath(files[0].old_path), PurePosixPath(files[0].path)
+    if len(files) == 1 and old.name != new.name:
+        return f"rename {old.name} to {new.name}"
+    before, after = (_folder([getattr(file, side) for file in files]) for side in ("old_path", "path"))
+    what = old.name if len(files) == 1 else f"{len(files)} files"
+    if before == after:
+        return f"rename {what}" + (f" in {after}" if after else "")
+    return f"move {what} to {after}" if after else f"move {what} out of {before}"

@@ -1,0 +1,91 @@
+"""Subjects from the names that a change adds, removes, renames or works on."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from commitwright.changes import facts
+from commitwright.changes.diff import FileChange
+from commitwright.changes.words import words
+from commitwright.systems.draft.view import IDENTIFIER, Proposal, View
+
+_KEYWORDS = frozenset(
+    """and any args as assert async await bool boolean break case catch class cls const continue def default dict elif
+    else except export extends false finally for from function if import in instanceof int interface is let list new
+    none not null number of or pass raise return self static str string the this throw true try type typeof undefined
+    unknown var void while with yield redacted""".split()  # noqa: SIM905
+)
+_CONDITION = re.compile(r"\s*(?:\} )?(?:else )?(?:if|elif|unless)\b")
+_BEST = 4
+
+
+def propose(view: View, salience: Callable[[str], float]) -> Iterator[Proposal]:
+    """`salience` says how likely a text's words are to be in the real subject; only the best names are tried."""
+
+    def best(names: list[str], limit: int = _BEST) -> list[str]:
+        usable = [name for name in names[:150] if len(name) > 2 and name.lower() not in _KEYWORDS]
+        return sorted(usable, key=salience, reverse=True)[:limit]
+
+    code, source = view.code, view.having("source")
+    places = [*map(code, best(view.places, 2)), view.area] if view.main.role != "docs" else [f"{view.area} docs"]
+    gained, lost = view.gained(_identifiers, view.core), view.lost(_identifiers, view.core)
+
+    def placed(text: str, link: str, kind: str) -> Iterator[Proposal]:
+        yield Proposal(text, kind)
+        for place in places if view.main.status == "modified" else []:
+            if place.strip("`").lower() not in text.lower():
+                yield Proposal(f"{text} {link} {place}", kind)
+
+    defined, undefined = best(view.defined), best(view.lost(facts.definitions, source))
+    for name in defined:
+        yield from placed(f"add {code(name)}", "to", "definition added")
+    for name in undefined:
+        yield from placed(f"remove {code(name)}", "from", "definition removed")
+    for verb, names in (("add", defined), ("remove", undefined)):
+        if len(names) > 1:
+            yield Proposal(f"{verb} {code(names[0])} and {code(names[1])}", "two definitions")
+    keyed = [file for file in view.core if file.role not in ("docs", "changelog")]
+    # In source, `name = value` is mostly a local variable, which is nothing that the change offers.
+    find = partial(facts.keys, assignments=not source)
+    for name in best([key for key in view.gained(find, keyed) if not _seen(key, view.core, "- ")], 3):
+        yield from placed(f"add {code(name)}", "to", "key added")
+    for name in best([key for key in view.lost(find, keyed) if not _seen(key, view.core, "+ ")], 2):
+        yield from placed(f"remove {code(name)}", "from", "key removed")
+    for name in best(view.places, 2):
+        yield Proposal(f"update {name} section" if view.main.role == "docs" else f"update {code(name)}", "place")
+
+    grown, shrunk = view.edited_names
+    if view.main.role in ("docs", "changelog"):
+        for name in best(list(grown)):
+            yield from placed(f"mention {code(name)}", "in", "name documented")
+        return
+    tested = {name for file in source for line in file.added if _CONDITION.match(line) for name in _identifiers([line])}
+    for name in best([name for name in grown if name in tested], 3):
+        yield from placed(f"check {code(name)}", "in", "name checked")
+    used = best([name for name in gained if name in grown and name not in view.defined and _is_used(name, view.core)])
+    for name in used:
+        yield from placed(f"use {code(name)}", "in", "name used")
+    for name in best([name for name in lost if name in shrunk and _is_used(name, view.core, "-")], 2):
+        yield from placed(f"stop using {code(name)}", "in", "name dropped")
+    touched = best(list(dict.fromkeys([*grown, *shrunk])))
+    for name in touched if view.main.status == "modified" else []:
+        yield from placed(f"update {code(name)} handling" if source else f"update {code(name)}", "in", "name touched")
+
+
+def _identifiers(lines: list[str]) -> list[str]:
+    return list(dict.fromkeys(IDENTIFIER.findall("\n".join(lines))))
+
+
+def _seen(name: str, files: list[FileChange], signs: str) -> bool:
+    return any(name in line for file in files for sign in signs for line in file.lines(sign))
+
+
+def _is_used(name: str, files: list[FileChange], sign: str = "+") -> bool:
+    """Whether it is called, or read by a name of several words, as opposed to being a word in a string."""
+    text = "\n".join(line for file in files for line in file.lines(sign))
+    compound = len(words(name)) > 1
+    return (
+        f"new {name}(" in text
+        or (f"{name}(" in text and (compound or len(name) > 6))
+        or (compound and f".{name}" in text)
+    )

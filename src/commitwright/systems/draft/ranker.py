@@ -1,0 +1,59 @@
+"""Gathers the extractors' proposals and orders them by the overlap each can expect with the real subject."""
+
+from commitwright.changes.grounding import evidence, ungrounded
+from commitwright.changes.secrets import MARK
+from commitwright.systems.draft import edits, files, names, precedents, prose, trees
+from commitwright.systems.draft.salience import Salience, tokens
+from commitwright.systems.draft.view import Proposal, View
+
+KINDS = (
+    *("files added", "files deleted", "files moved", "files named", "main file", "comments only", "place"),
+    *("definition added", "definition removed", "two definitions", "key added", "key removed"),
+    *("name documented", "name checked", "name used", "name dropped", "name touched"),
+    *("test as order", "test title", "test added", "comment", "changelog", "heading added", "heading removed"),
+    *("links", "typo", "wording", "renamed", "replaced", "own version", "version", "versions", "precedent"),
+)
+_USUAL_LENGTH = 7
+_MOST = 120
+
+
+def proposals(view: View, salience: Salience) -> list[Proposal]:
+    found = [
+        *files.propose(view),
+        *edits.propose(view),
+        *prose.propose(view),
+        *precedents.propose(view),
+        *names.propose(view, salience.of_text),
+    ]
+    shown = evidence(view.change)
+    distinct = {proposal.subject.lower(): proposal for proposal in reversed(found)}
+    sound = [
+        item for item in reversed(distinct.values()) if MARK not in item.subject and not ungrounded(item.subject, shown)
+    ]
+    return sound[:_MOST]
+
+
+def features(proposal: Proposal, salience: Salience) -> list[float]:
+    said = tokens(proposal.subject)
+    chances = sorted(map(salience.of_token, set(said)), reverse=True) or [0.0]
+    return [
+        2 * sum(chances) / (len(said) + _USUAL_LENGTH),
+        sum(chances),
+        chances[0],
+        chances[-1],
+        salience.of_token(said[0]) if said else 0.0,
+        len(said),
+        *salience.change,
+        *(proposal.kind == kind for kind in KINDS),
+    ]
+
+
+def rank(view: View) -> list[Proposal]:
+    forests = trees.forests()
+    salience = Salience(view, forests["words"])
+
+    def expected(proposal: Proposal) -> float:
+        values = features(proposal, salience)
+        return values[0] + trees.total(forests["subjects"], values)
+
+    return sorted(proposals(view, salience), key=expected, reverse=True)
