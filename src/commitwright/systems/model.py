@@ -31,6 +31,8 @@ class Model:
     strict: bool = False
     """Whether an unusable reply is an error, as in daily use, or is returned as it is, to be scored."""
     replies: list[Reply] = field(default_factory=list)
+    rejections: list[str] = field(default_factory=list)
+    """Why a system set aside what the model wrote."""
 
     def ask(self, slots: Slots, opening: str = "", *, one_line: bool = True) -> str:
         """The cleaned reply. A completion is made to start with `opening`."""
@@ -47,7 +49,9 @@ class Model:
             reply = self._write(replace(request, max_tokens=request.max_tokens + room, sample=1))
         if self.strict and (fault := fault_of(reply)):
             raise CommitwrightError(f"the model's reply {_FAULTS[fault]}, twice")
-        return clean(opening + reply.text)
+        # A completion may open a quotation, which tells a small model where the message starts and ends.
+        quoted = self.rendering == "completion" and request.prompt.endswith('"')
+        return clean(opening + (reply.text.partition('"')[0] if quoted else reply.text))
 
     def _request(self, values: Mapping[str, str], opening: str, one_line: bool) -> Request:
         prompt = f"{Template(self.template).safe_substitute(values).rstrip()} {opening}".rstrip()

@@ -9,9 +9,12 @@ from commitwright.writers.cleaning import first_line
 
 
 def write(case: Case, model: Model) -> list[str]:
+    convention = CONVENTIONS[case.convention]
+    types = f" (starting with one of {', '.join(convention.TYPES)})" if convention.TYPES else ""
+
     def slots(budget: int) -> dict[str, str]:
         return {
-            "format": CONVENTIONS[case.convention].PATTERN,
+            "format": convention.PATTERN + types,
             "example_diff": shorten(case.example.diff, budget // 2) if case.example else "",
             "example_message": case.example.message if case.example else "",
             "type": case.type,

@@ -8,11 +8,15 @@ from commitwright.writers.base import Writer
 DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
 
+def is_local(model: str) -> bool:
+    return model.partition(":")[0] == "local"
+
+
 def open_writer(
     model: str, base_url: str | None, api_key: str | None, *, deadline: float = 60, memory: Path | None = None
 ) -> Writer:
     """Reads a model's name. Nothing is loaded or sent yet."""
-    if model == "local" or model.startswith("local:"):
+    if is_local(model):
         from commitwright.writers.local import LocalWriter
 
         return LocalWriter(model.partition(":")[2] or DEFAULT_LOCAL_MODEL)

@@ -46,4 +46,7 @@ class Writer(Protocol):
     def concurrency(self) -> int:
         """The most requests that it is any use to send at once."""
 
+    def probe(self) -> str:
+        """Says how the model stands, or raises the reason it cannot be used. Sends no code."""
+
     def write(self, request: Request) -> Reply: ...

@@ -16,6 +16,9 @@ class CachedWriter:
         self._in_flight: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._guard = threading.Lock()
 
+    def probe(self) -> str:
+        return self._writer.probe()
+
     def write(self, request: Request) -> Reply:
         key = fingerprint(self.identity, asdict(request))
         with self._guard:

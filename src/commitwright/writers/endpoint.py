@@ -85,7 +85,6 @@ class EndpointWriter:
                 time.sleep(wait)
 
     def probe(self) -> str:
-        """Whether the endpoint answers and lists the model. Sends no code."""
         import openai
 
         try:
@@ -94,11 +93,8 @@ class EndpointWriter:
             raise self._failure(_CAUSES.get(error.status_code, f"HTTP {error.status_code}")) from None
         except (openai.APIError, ValueError, AttributeError, TypeError):
             raise self._failure("no usable answer") from None
-        return (
-            "answers"
-            if {self._model, f"{self._model}:latest"} & set(listed)
-            else "answers, but does not list the model"
-        )
+        known = {self._model, f"{self._model}:latest"} & set(listed)
+        return f"{self.identity} answers" + ("" if known else ", but does not list that model")
 
     def _attempt(self, client: "openai.OpenAI", request: Request, timeout: float) -> Reply | None:
         """None means that the request has been adapted and can go again at once."""

@@ -40,6 +40,9 @@ class LocalWriter:
         except (OSError, ValueError) as error:
             raise CommitwrightError(f"cannot load '{self._name}': {str(error).splitlines()[0]}") from error
 
+    def probe(self) -> str:
+        return f"{self.identity} runs on this machine"
+
     def write(self, request: Request) -> Reply:
         model, tokenizer = self._loaded
 

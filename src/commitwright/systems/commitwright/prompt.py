@@ -1,0 +1,54 @@
+"""What the model is told about a change and its project."""
+
+from commitwright.changes.compact import compact
+from commitwright.conventions import CONVENTIONS
+from commitwright.conventions.header import Header
+from commitwright.systems.case import Case
+from commitwright.writers.base import Rendering
+
+SEPARATOR = "---"
+
+_SIMILAR, _SAME_FILES, _EXAMPLES = 4, 3, 7
+
+
+def slots(case: Case, budget: int, rendering: Rendering) -> dict[str, str]:
+    style = case.context.style
+    if rendering == "completion":
+        shown = (item for item in reversed(case.context.similar) if item.diff)
+        precedents = "".join(f"Change:\n{item.diff}\nCommit message: {item.message[:120]}\n\n" for item in shown)
+    else:
+        precedents = "\n".join(line[:120] for line in examples(case)) or "(none yet)"
+    return {
+        "format": f"{CONVENTIONS[style.convention].PATTERN}; at most {style.max_length} characters",
+        "precedents": precedents,
+        "diff": compact(case.change, budget),
+        "notes": "\n".join(_notes(case)) if rendering == "chat" else case.wishes.hint and f"\nWhy: {case.wishes.hint}",
+    }
+
+
+def examples(case: Case) -> list[str]:
+    """The nearest subjects that are in the current convention, filled up with the latest."""
+    context = case.context
+    near = [item.message for item in (*context.similar[:_SIMILAR], *context.same_files[:_SAME_FILES])]
+    return [line for line in dict.fromkeys((*near, *context.recent)) if context.style.follows(line)][:_EXAMPLES]
+
+
+def opening(case: Case) -> str:
+    """The predicted prefix. A small model needs it forced; a strong one does better with a mere hint."""
+    return CONVENTIONS[case.convention].format(Header(case.type, case.scope, "")).strip()
+
+
+def _notes(case: Case) -> list[str]:
+    style, wishes = case.context.style, case.wishes
+    what = "a first line, a blank line and a short body on what changed and why" if wishes.body else "one line"
+    several = f"{wishes.count} different messages, with a line of {SEPARATOR} between them, each"
+    notes = {
+        f"Start with one of: {', '.join(style.types)[:300]}.": style.types,
+        f"Scopes: {', '.join(style.scopes)[:400]}.": style.scopes,
+        f'History suggests starting with "{opening(case)}"; choose otherwise if the change calls for it.': case.type,
+        f"The author's reason: {wishes.hint}": wishes.hint,
+        f"The author's feedback on an earlier try: {wishes.feedback}": wishes.feedback,
+        f"Write in {wishes.language}, leaving the prefix and names as they are.": wishes.language,
+        f"Reply with only {several if wishes.count > 1 else 'the message:'} {what}.": True,
+    }
+    return [note for note, wanted in notes.items() if wanted]
