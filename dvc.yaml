@@ -132,6 +132,30 @@ stages:
       outs:
         - data/${item}/neighbours/nngen
 
+  retrieve_history:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.retrieve_history ${item}
+      params: [writer.trial_commits]
+      deps:
+        - data/${item}/plan/history.json
+        - data/${item}/dataset.parquet
+        - stages/queries.py
+        - stages/retrieve_history.py
+        - ${lib}/changes
+        - ${lib}/classify
+        - ${lib}/conventions
+        - ${lib}/corpora/routine.py
+        - ${lib}/evaluate/replay.py
+        - ${lib}/git/history.py
+        - ${lib}/git/repo.py
+        - ${lib}/history
+        - ${lib}/retrieve/bm25.py
+        - ${lib}/retrieve/nngen.py
+        - ${lib}/systems/case.py
+      outs:
+        - data/${item}/neighbours/history
+
   assemble:
     foreach: ${selected}
     do:
@@ -148,6 +172,7 @@ stages:
         - data/${item}/neighbours
         - stages/assemble.py
         - stages/queries.py
+        - ${lib}/retrieve/dense.py
         - ${lib}/systems/__init__.py
       outs:
         - data/${item}/cases
@@ -164,8 +189,10 @@ stages:
       - flows/generate.py
       - stages/generate.py
       - ${lib}/changes
+      - ${lib}/classify/rules.py
       - ${lib}/conventions
       - ${lib}/evaluate/rouge.py
+      - ${lib}/history/context.py
       - ${lib}/writers
     outs:
       - data/${item.corpus}/predictions/${item.system}
@@ -175,10 +202,12 @@ stages:
     do:
       cmd: stages/python stages.score ${item}
       params:
+        - corpora.${item}.sources
         - corpora.${item}.filters
         - corpora.${item}.systems
       deps:
         - data/${item}/plan/wordnet.json
+        - data/${item}/neighbours/history
         - data/${item}/dataset.parquet
         - data/${item}/predictions
         - stages/score.py
@@ -201,11 +230,13 @@ stages:
       deps:
         - data/${item}/statistics.parquet
         - data/${item}/predictions
+        - data/${item}/plan/systems
         - stages/report.py
         - ${lib}/evaluate
       metrics:
         - metrics/${item}/summary.json: {cache: false}
       outs:
+        - data/${item}/built.json
         - metrics/${item}/scores.json: {cache: false}
         - metrics/${item}/groups.json: {cache: false}
         - metrics/${item}/confusion.json: {cache: false}

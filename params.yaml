@@ -38,6 +38,37 @@ corpora:
     systems: [floor, nngen, zero_shot, rag, arc_pr, arc_pr_golden]
     reference: arc_pr
 
+  replay:
+    sources:
+      - git: https://github.com/commitizen-tools/commitizen
+        rev: "b66582e9462d1d6f7e72560fa49a1b2511ae30a2"
+        convention: angular
+      - git: https://github.com/nuxt/nuxt
+        rev: "4e0099839c3ea0483e6dc639e4be6d9bdffc3e56"
+        convention: angular
+      - git: https://github.com/vitejs/vite
+        rev: "a98c8d95d552c6fa98ab66fb810f5b39ad5abf49"
+        convention: angular
+      - git: https://github.com/vitest-dev/vitest
+        rev: "c3ba16b35847d27fb9f01f38cdcb047c77e121f8"
+        convention: angular
+      - git: https://github.com/fastapi/typer
+        rev: "9a7b2e83f6b62c750d6026b0de9ebf2026a8b8fa"
+        convention: gitmoji
+        group: other
+      - git: https://github.com/jquery/jquery
+        rev: "51eb576cca6ffce252dc152bf8e91d5230a0d887"
+        convention: component
+        group: other
+      - git: https://github.com/pallets/flask
+        rev: "2ac89889f4cc330eabd50f295dcef02828522c69"
+        convention: free
+        group: other
+    filters: {format: null, drop_bots: true, drop_routine: true, newest: 200}
+    split: {by: replay, test: 100, valid: 100}
+    systems: [floor, nngen, draft]
+    reference: draft
+
 classifier:
   use: linear
   encoder:
@@ -74,6 +105,9 @@ systems:
   rag: {}
   arc_pr: {}
   arc_pr_golden: {}
+  recent: {}
+  draft: {}
+  commitwright: {}
 
 # These change how a run goes and never what it gives, so no stage depends on them.
 runtime:

@@ -20,6 +20,7 @@ _SHARDS_A_WORKER = 8
 class Written:
     message: str
     replies: list[Reply]
+    rejected: bool
 
 
 def generate(
@@ -33,7 +34,7 @@ def generate(
         written = []
         for case in shard:
             asked = model()
-            written.append(Written(system.write(case, asked)[0], asked.replies))
+            written.append(Written(system.write(case, asked)[0], asked.replies, bool(asked.rejections)))
             progress.update()
         return written
 

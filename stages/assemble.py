@@ -24,6 +24,10 @@ def _cases(run: Run, system: System, commits: pl.DataFrame) -> pl.DataFrame:
         # Only a validation commit carries its answer, by which a prompt's form is chosen.
         answer=pl.when(split="valid").then("message"),
     )
+    if run.corpus.split.by == "replay":
+        replayed = pl.read_parquet(run.data("neighbours/history/found.parquet"))
+        wanted = ["context"] * bool(system.history or system.prefix) + ["example"] * bool(system.example)
+        return _join(cases.drop("convention"), replayed.select("id", "convention", *wanted), "id")
     if system.prefix == "truth":
         cases = cases.with_columns(commits["type"])
     elif system.prefix:
@@ -40,13 +44,11 @@ def _cases(run: Run, system: System, commits: pl.DataFrame) -> pl.DataFrame:
 def _neighbours(run: Run, system: System, cases: pl.DataFrame) -> pl.DataFrame:
     if system.example == "nngen":
         return pl.read_parquet(run.data("neighbours/nngen/found.parquet"))
+
+    from commitwright.retrieve.dense import choose
+
     found = pl.read_parquet(run.data("neighbours/dense/found.parquet"))
-    pooled = found.filter(pl.col("partition").is_null())
-    if system.example == "partition":
-        # The whole pool comes second, and so serves only where the type's partition is empty.
-        own = found.join(cases.select("id", partition="type"), on=["id", "partition"])
-        pooled = pl.concat([own, pooled]).unique("id", keep="first")
-    return pooled.drop("partition")
+    return choose(found, cases if system.example == "partition" else None)
 
 
 def _join(left: pl.DataFrame, right: pl.DataFrame, key: str) -> pl.DataFrame:

@@ -5,11 +5,13 @@ from functools import partial
 from typing import Any
 
 import polars as pl
+from pydantic import TypeAdapter
 
 from commitwright.changes.diff import parse
+from commitwright.history.context import Context
 from commitwright.store import Store
 from commitwright.systems import SYSTEMS
-from commitwright.systems.case import Case, Example
+from commitwright.systems.case import Case, Example, in_context
 from commitwright.systems.model import Model
 from commitwright.writers import open_writer
 from commitwright.writers.cache import CachedWriter
@@ -17,6 +19,8 @@ from commitwright.writers.cleaning import fault_of
 from stages.run import Run, cache_folder, stage, write_json
 
 Rows = list[dict[str, Any]]
+
+_CONTEXT = TypeAdapter(Context)
 
 
 def main(run: Run, name: str) -> None:
@@ -41,6 +45,8 @@ def main(run: Run, name: str) -> None:
 
 def _case(row: dict[str, Any]) -> Case:
     example = Example(**row["example"]) if row.get("example") else None
+    if "context" in row:
+        return in_context(parse(row["diff"]), _CONTEXT.validate_json(row["context"]), example=example)
     return Case(parse(row["diff"]), row["convention"], row.get("type", ""), row.get("scope", ""), example)
 
 
@@ -71,6 +77,7 @@ def _with_model(run: Run, name: str, test: Rows, trial: Rows) -> tuple[list[str]
         "model": writer.identity,
         "rendering": rendering,
         "trial": scores,
+        "rejected": sum(item.rejected for item in written),
         "requests": len(replies),
         "prompt_tokens": sum(reply.prompt_tokens for reply in replies),
         "completion_tokens": sum(reply.completion_tokens for reply in replies),

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
 from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError, model_validator
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from commitwright.corpora.spec import Filters, Section, Source, Split
 from commitwright.errors import CommitwrightError
@@ -27,6 +28,14 @@ class Corpus(Section):
         _known("system", self.systems, SYSTEMS)
         if self.reference not in self.systems:
             raise ValueError(f"the reference '{self.reference}' is not among this corpus's systems")
+        replay = self.split.by == "replay"
+        if replay and any(source.chronicle for source in self.sources):
+            raise ValueError("a replay needs git sources")
+        for name in self.systems:
+            if SYSTEMS[name].history and not replay:
+                raise ValueError(f"{name} reads a commit's own ancestors, so it needs `split: {{by: replay}}`")
+            if replay and SYSTEMS[name].example in ("pool", "partition"):
+                raise ValueError(f"{name} searches a pooled database, which a replay does not have")
         return self
 
 

@@ -7,6 +7,6 @@ from stages.run import Run
 
 def queries(run: Run) -> pl.DataFrame:
     """The test commits, and the few validation commits on which the forms of a prompt are tried."""
-    dataset = pl.scan_parquet(run.data("dataset.parquet"))
+    dataset = pl.scan_parquet(run.data("dataset.parquet")).with_row_index("position")
     trial = dataset.filter(split="valid").sort(pl.col("digest").str.reverse()).head(run.params.writer.trial_commits)
     return pl.concat([dataset.filter(split="test"), trial]).collect()

@@ -27,7 +27,7 @@ def main(run: Run) -> None:
     for (group, system), result in zip(keys, in_parallel("report", run.name, jobs), strict=True):
         scores[group][system] = result
     main_table = tables[groups[0]]
-    files = {
+    files: dict[str, Any] = {
         "scores": scores.pop(groups[0]),
         "groups": scores,
         "summary": {system: values(rows, _HEADLINES) for system, rows in main_table.items()},
@@ -46,6 +46,7 @@ def main(run: Run) -> None:
     }
     for name, content in files.items():
         write_json(run.metrics(name), content)
+    write_json(run.data("built.json"), _manifest(run, files["run"]["usage"]))
 
 
 def _by_system(statistics: pl.DataFrame) -> dict[str, list[dict[str, Any]]]:
@@ -60,6 +61,23 @@ def _provenance(run: Run) -> dict[str, Any]:
         "upper_bounds": [system for system in run.corpus.systems if SYSTEMS[system].upper_bound],
         "settings": run.params.model_dump(include={"classifier", "embedding", "retrieval", "writer"}),
         "usage": {system: read_json(path) for system, path in usage.items() if path.exists()},
+    }
+
+
+def _manifest(run: Run, usage: dict[str, Any]) -> dict[str, Any]:
+    """What `commitwright suggest --system` needs in order to run a system as it was scored."""
+    params = run.params
+    systems: dict[str, Any] = {name: {} for name in run.corpus.systems if not run.plan("history")}
+    for name in systems.keys() & usage.keys():
+        rendering = usage[name]["rendering"]
+        template = run.plan(f"systems/{name}")["templates"][rendering]
+        systems[name] = params.writer.model_dump() | {"rendering": rendering, "template": template}
+    return {
+        "convention": run.corpus.filters.format or "free",
+        "classifier": params.classifier.use,
+        "embedding": params.embedding.model_dump(),
+        "hits": params.retrieval.hits,
+        "systems": systems,
     }
 
 

@@ -33,8 +33,10 @@ def main(run: Run) -> None:
         plan["finetune"] = revision_of(run.params.classifier.encoder.model) if "classifier" in prefixes else None
     with _checking("embedding.model"):
         plan["embed"] = revision_of(run.params.embedding.model) if examples & {"pool", "partition"} else None
-    plan["classify"] = bool(prefixes & {"linear", "classifier"})
-    plan["nngen"] = "nngen" in examples
+    replay = run.corpus.split.by == "replay"
+    plan["classify"] = bool(prefixes & {"linear", "classifier"}) and not replay
+    plan["nngen"] = "nngen" in examples and not replay
+    plan["history"] = replay
     plan["wordnet"] = _has_wordnet()
     plan["sources"] = [_source(run, number, source) for number, source in enumerate(run.corpus.sources)]
     for name, content in plan.items():

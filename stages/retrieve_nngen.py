@@ -13,7 +13,7 @@ def main(run: Run) -> None:
         dataset = pl.read_parquet(run.data("dataset.parquet"), columns=["id", "diff", "split"])
         pool, test = dataset.filter(pl.col("split") != "test"), dataset.filter(split="test")
         rows = nearest(pool["diff"].to_list(), test["diff"].to_list(), [range(pool.height)] * test.height)
-        test.select("id", neighbour=pool["id"].gather(list(rows))).write_parquet(output / "found.parquet")
+        test.select("id", neighbour=pool["id"].gather(pl.Series(rows))).write_parquet(output / "found.parquet")
 
 
 if __name__ == "__main__":

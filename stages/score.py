@@ -1,6 +1,7 @@
 """Measures every message against the real one."""
 
 import sys
+from typing import Any
 
 import polars as pl
 from tqdm import tqdm
@@ -18,18 +19,30 @@ def main(run: Run) -> None:
         print(wordnet.ADVICE, file=sys.stderr)
     test = pl.scan_parquet(run.data("dataset.parquet")).filter(split="test").collect().to_dicts()
     shown = {commit["id"]: evidence(parse(commit["diff"])) for commit in test}
-    convention = run.corpus.filters.format or "free"
-    types = CONVENTIONS[convention].TYPES
+    conventions = _conventions(run, test)
     rows = []
     for system in tqdm(run.corpus.systems, "scoring", unit="system"):
         written = pl.read_parquet(run.data(f"predictions/{system}/messages.parquet")).rows_by_key("id", unique=True)
         for commit in test:
             message, example_type = written[commit["id"]]
+            convention = conventions[commit["id"]]
+            types = CONVENTIONS[convention].TYPES if run.corpus.filters.format else ()
             outcome = Outcome(message, commit["message"], convention, shown[commit["id"]], types, example_type)
             labels = {"true_type": split(commit["message"], convention).type, "type": split(message, convention).type}
             place = {key: commit[key] for key in ("id", "repo", "group")}
             rows.append({"system": system, **place, **labels, **measure(outcome, synonyms)})
     pl.DataFrame(rows, infer_schema_length=None).write_parquet(run.data("statistics.parquet"))
+
+
+def _conventions(run: Run, test: list[dict[str, Any]]) -> dict[str, str]:
+    """What each commit is judged by: its source's stated convention, the corpus's format, or the one detected."""
+    detected = {}
+    if run.plan("history"):
+        detected = dict(
+            pl.read_parquet(run.data("neighbours/history/found.parquet"), columns=["id", "convention"]).rows()
+        )
+    stated = [source.convention or run.corpus.filters.format for source in run.corpus.sources]
+    return {commit["id"]: stated[commit["source"]] or detected.get(commit["id"], "free") for commit in test}
 
 
 if __name__ == "__main__":

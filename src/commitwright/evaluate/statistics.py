@@ -10,6 +10,7 @@ from sacrebleu.metrics.bleu import BLEU
 
 from commitwright.changes.grounding import ungrounded
 from commitwright.conventions import CONVENTIONS, split
+from commitwright.conventions.style import Style
 from commitwright.evaluate.b_norm import b_norm
 from commitwright.evaluate.log_mnext import log_mnext
 from commitwright.evaluate.rouge import common_subsequence, rouge_l, subject_rouge_l
@@ -37,6 +38,7 @@ def measure(outcome: Outcome, wordnet: Any | None) -> dict[str, float]:
     message, reference = outcome.message, outcome.reference
     ours, theirs = split(message, outcome.convention), split(reference, outcome.convention)
     parses = CONVENTIONS[outcome.convention].parse(message) is not None
+    style = Style(outcome.convention, CONVENTIONS[outcome.convention].TYPES)
     found: dict[str, float] = {
         "subject_rouge_l": 100 * subject_rouge_l(message, reference, outcome.convention),
         "rouge_l": 100 * rouge_l(message, reference),
@@ -44,7 +46,7 @@ def measure(outcome: Outcome, wordnet: Any | None) -> dict[str, float]:
         "edit_similarity": 100 * Levenshtein.normalized_similarity(message, reference),
         "type_accuracy": parses and ours.type == theirs.type,
         "prefix_accuracy": parses and (ours.type, ours.scope) == (theirs.type, theirs.scope),
-        "format_share": parses and (not outcome.types or ours.type in outcome.types),
+        "format_share": style.follows(message) and (not outcome.types or ours.type in outcome.types),
         "grounded": not ungrounded(message, outcome.evidence),
         "mean_lcs": common_subsequence(message, reference),
         "mean_length": len(message.split()),
