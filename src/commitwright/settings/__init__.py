@@ -1,0 +1,63 @@
+"""The settings in force, and where each came from."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from commitwright.settings.files import STYLE_KEYS, checked, read_own
+from commitwright.settings.linters import read_linters
+
+TRACKED_FILE = ".commitwright.toml"
+
+_ENVIRONMENT = {
+    "COMMITWRIGHT_MODEL": "model",
+    "OPENAI_BASE_URL": "base_url",
+    "OPENAI_API_KEY": "api_key",
+    "COMMITWRIGHT_TIMEOUT": "timeout",
+    "COMMITWRIGHT_LANGUAGE": "language",
+    "COMMITWRIGHT_BUILD": "build",
+}
+_STYLE_FIELDS = ("convention", "types", "scopes", "max_length", "capitalised", "full_stop", "scope_use")
+
+
+@dataclass(frozen=True)
+class Settings:
+    values: Mapping[str, Any]
+    origins: Mapping[str, str]
+    warnings: list[str]
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self.values.get(key, default)
+
+    @property
+    def style(self) -> dict[str, Any]:
+        """The fields of a style that are not left to detection."""
+        return {key: self.values[key] for key in _STYLE_FIELDS if key in self.values}
+
+
+def user_file() -> Path:
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "commitwright", "config.toml")
+
+
+def load(top: Path | None, flags: Mapping[str, Any]) -> Settings:
+    """Later layers win. Excluded paths add up, so that no layer can expose what another hides."""
+    layers = [(str(user_file()), read_own(user_file()))]
+    warnings: list[str] = []
+    if top:
+        layers += read_linters(top, warnings)
+        tracked = read_own(top / TRACKED_FILE, STYLE_KEYS, warnings)
+        layers.append((TRACKED_FILE, tracked))
+    layers += [
+        (name, checked({key: os.environ[name]}, name)) for name, key in _ENVIRONMENT.items() if os.environ.get(name)
+    ]
+    layers += [(f"--{key}", checked({key: value}, f"--{key}")) for key, value in flags.items() if value is not None]
+    values: dict[str, Any] = {}
+    origins: dict[str, str] = {}
+    for origin, layer in layers:
+        for key, value in layer.items():
+            adds = key == "exclude" and key in values
+            values[key] = values[key] + value if adds else value
+            origins[key] = f"{origins[key]} and {origin}" if adds else origin
+    return Settings(values, origins, warnings)
