@@ -1,0 +1,3 @@
+from commitwright.cli import main
+
+main(prog_name="commitwright")

@@ -1,0 +1,37 @@
+"""The `commitwright` command. Each subcommand is a module, imported only when it runs."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from commitwright.errors import CommitwrightError
+
+_COMMANDS = ("suggest", "commit", "hook", "init", "check", "eval", "doctor")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in _COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (CommitwrightError, OSError) as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="commitwright")
+def main() -> None:
+    """Writes commit messages in your repository's own style."""
+
+
+def say(note: str) -> None:
+    """Everything but the result goes to stderr."""
+    click.echo(f"commitwright: {note}", err=True)

@@ -1,0 +1,74 @@
+"""`commitwright doctor`"""
+
+import re
+import sys
+
+import click
+
+from commitwright.cli import hook_file, options
+from commitwright.cli.desk import TIMEOUT, Desk, here, open_desk
+from commitwright.conventions import CONVENTIONS
+from commitwright.conventions.style import detect
+from commitwright.errors import CommitwrightError
+from commitwright.history.past import subjects
+from commitwright.history.recall import index_state
+from commitwright.settings import linters, user_file
+
+_DEFAULTS = {
+    "model": "none",
+    "base_url": "none",
+    "api_key": "none",
+    "timeout": TIMEOUT,
+    "language": "as history",
+    "exclude": "none",
+}
+
+
+@click.command("doctor")
+@options.model
+def command(model: str | None) -> None:
+    """Show the settings in force, the convention, the index and whether the model answers."""
+    repo = here()
+    desk = open_desk(repo, model=model)
+    click.echo(f"Settings (user file: {user_file()})")
+    for key, value in (_DEFAULTS | dict(desk.settings.values)).items():
+        origin = desk.settings.origins.get(key, "default")
+        _line(key, f"{'set' if key == 'api_key' and origin != 'default' else _plain(value)}  ({origin})")
+    for name in linters.scripts(repo.path):
+        _line(name, "not read, because it is a program")
+
+    head = repo.resolve("HEAD")
+    past = subjects(repo, head)
+    style = detect(past, **desk.settings.style)
+    click.echo("Style")
+    found_in = desk.settings.origins.get("convention") or ("detected" if past else "default, with no history")
+    _line("convention", f"{style.convention}: {CONVENTIONS[style.convention].PATTERN}  ({found_in})")
+    _line("types", _plain(style.types) or "any")
+    _line(
+        "wording",
+        f"{style.tense}, {'capitalised' if style.capitalised else 'lower case'}, up to {style.max_length} characters",
+    )
+    _line("tickets", f"from the branch's name, at the {style.ticket.position}" if style.ticket else "none")
+
+    click.echo("State")
+    _line("index", index_state(repo, head))
+    hook = hook_file.location(repo)
+    _line("hook", f"installed at {hook}" if hook_file.is_ours(hook) else "not installed")
+    try:
+        _line("model", _model_state(desk))
+    except CommitwrightError as error:
+        _line("model", f"FAILS: {error}")
+        sys.exit(1)
+
+
+def _model_state(desk: Desk) -> str:
+    return desk.writer(desk.model_name).probe() if desk.model_name else "none named, so nothing leaves this machine"
+
+
+def _plain(value: object) -> str:
+    text = ", ".join(value) if isinstance(value, tuple) else str(value)
+    return re.sub(r"(?<=://)[^/]*@|\?\w+=.*", "", text)  # a URL may carry credentials
+
+
+def _line(name: str, text: str) -> None:
+    click.echo(f"  {name:12} {text}")

@@ -1,0 +1,84 @@
+"""`commitwright eval`"""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from commitwright.changes.diff import parse, render
+from commitwright.changes.grounding import evidence
+from commitwright.cli import options, say
+from commitwright.cli.desk import Desk, here, open_desk
+from commitwright.errors import CommitwrightError
+from commitwright.git.repo import Repo
+from commitwright.systems import SYSTEMS
+from commitwright.systems.case import Wishes, in_context
+
+
+@click.command("eval")
+@click.option("-n", "--count", type=click.IntRange(1, 1000), default=50, show_default=True, help="Commits to replay.")
+@click.option("--rev", default="HEAD", show_default=True, help="The newest commit to replay.")
+@options.model
+@options.as_json
+def command(count: int, rev: str, model: str | None, as_json: bool) -> None:
+    """Replay your last commits, and score messages against the real ones.
+
+    Each commit is described from its ancestors alone. With a model, two requests are sent for each.
+    """
+    from commitwright.evaluate import wordnet
+    from commitwright.evaluate.aggregate import aggregate
+    from commitwright.evaluate.statistics import Outcome, measure
+    from commitwright.evaluate.table import score_table
+
+    repo = here()
+    desk = open_desk(repo, model=model)
+    commits = _replay(repo, desk, rev, count)
+    if (synonyms := wordnet.load()) is None:
+        say(wordnet.ADVICE)
+    names = list(commits[0]["messages"])
+    rows = {
+        name: [measure(Outcome(c["messages"][name], c["real"], c["convention"], c["shown"]), synonyms) for c in commits]
+        for name in names
+    }
+    scores = {name: aggregate(rows[name], None if name == names[-1] else rows[names[-1]]) for name in names}
+    if as_json:
+        listed = [{key: commit[key] for key in ("commit", "real", "messages")} for commit in commits]
+        click.echo(json.dumps({"scores": scores, "commits": listed}, indent=2, ensure_ascii=False))
+        return
+    width = max(map(len, names))
+    for commit in commits:
+        lines = {"real": commit["real"], **{name: commit["messages"][name] for name in names[1:]}}
+        click.echo("\n".join([commit["commit"][:8], *(f"  {name:{width}}  {line}" for name, line in lines.items())]))
+    click.echo(f"\n{score_table(scores)}")
+
+
+def _replay(repo: Repo, desk: Desk, rev: str, count: int) -> list[dict[str, Any]]:
+    from tqdm import tqdm
+
+    from commitwright.corpora.commit import Sieve
+    from commitwright.corpora.git_reader import read_git
+    from commitwright.corpora.spec import Filters
+    from commitwright.evaluate.replay import replay
+
+    writer = desk.writer(desk.model_name) if desk.model_name else None
+    tip = repo.resolve(rev)
+    sieve = Sieve(Filters(format=None, drop_bots=True, drop_routine=True, newest=count))
+    commits = list(read_git(repo, tip, "", sieve))[::-1] if tip else []
+    if not commits:
+        raise CommitwrightError(f"{rev} has no commits by people to replay")
+    changes = [desk.visible(parse(commit.diff)) for commit in commits]
+    shown = [(commit.sha, render(change)) for commit, change in zip(commits, changes, strict=True)]
+    replayed = replay(repo, shown, desk.settings.style, desk.settings.get("exclude", ()))
+    results = []
+    for commit, change, found in tqdm(
+        zip(commits, changes, replayed, strict=True), "replaying", len(commits), disable=None
+    ):
+        case = in_context(change, found.context, example=found.neighbour)
+        messages = {name: SYSTEMS[name].write(case)[0] for name in ("floor", "nngen", "draft")}
+        for name in ("recent", "commitwright") if writer else ():
+            assert writer
+            messages[name] = SYSTEMS[name].write(case, replace(desk.model(name, writer, Wishes()), strict=False))[0]
+        about = {"commit": commit.sha, "real": commit.message, "convention": case.convention, "shown": evidence(change)}
+        results.append({**about, "messages": messages})
+    return results

@@ -1,0 +1,27 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+model = click.option(
+    "--model",
+    metavar="NAME",
+    help="local, local:HUB_ID_OR_FOLDER, openai:NAME, or a name at OPENAI_BASE_URL. Without one, or with"
+    " 'none', the draft is written and nothing leaves the machine.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def writing(command: Command) -> Command:
+    for option in (
+        click.option("--language", metavar="NAME", help="The message's language. Needs a model."),
+        click.option("--body", is_flag=True, help="Add a body below the first line."),
+        click.option("--hint", default="", metavar="TEXT", help="Why the change was made, which no diff shows."),
+        model,
+    ):
+        command = option(command)
+    return command

@@ -1,0 +1,100 @@
+"""The change that a message is wanted for: staged, being amended, or between two revisions."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from commitwright.errors import CommitwrightError
+from commitwright.git.history import MAX_PATCH_BYTES
+from commitwright.git.repo import PATCH_OPTIONS, Repo, failure
+
+
+@dataclass(frozen=True)
+class Pending:
+    patch: str
+    base: str | None
+    """The newest commit that may serve as an example; None before the first commit."""
+
+
+def open_repo(folder: Path) -> Repo:
+    return Repo((folder / Repo(folder).run("rev-parse", "--show-cdup")).resolve())
+
+
+def staged(repo: Repo, *, amend: bool = False, tracked: bool = False) -> Pending:
+    """With `tracked`, what `git commit -a` would commit."""
+    base = repo.resolve("HEAD^" if amend else "HEAD")
+    if amend and base is None:
+        base = _parent(repo, _commit(repo, "HEAD"))
+    where = ("--ita-invisible-in-index", "--cached") if not tracked else ()
+    patch = _patch(repo, "diff-index", *where, base or _empty_tree(repo), "--")
+    if (tracked or "* Unmerged path " in patch) and repo.run("ls-files", "--unmerged"):
+        raise CommitwrightError("there are unresolved conflicts: resolve them and run `git add`")
+    if not patch:
+        raise CommitwrightError(
+            "the amended commit would be empty" if amend else "nothing is staged: run `git add` first"
+        )
+    return Pending(patch, base)
+
+
+def between(repo: Repo, revisions: str) -> Pending:
+    base, tip = ends(repo, revisions)
+    if not (patch := _patch(repo, "diff-tree", base or _empty_tree(repo), tip, "--")):
+        raise CommitwrightError(f"{revisions} changes nothing")
+    return Pending(patch, base)
+
+
+def ends(repo: Repo, revisions: str) -> tuple[str | None, str]:
+    """The base and tip of one commit, or of what B adds in `A..B`."""
+    first, dots, last = revisions.replace("...", "..").partition("..")
+    if not dots:
+        tip = _commit(repo, first)
+        return _parent(repo, tip), tip
+    start, tip = _commit(repo, first or "HEAD"), _commit(repo, last or "HEAD")
+    if (base := repo.ask("merge-base", start, tip)) is None:
+        raise CommitwrightError(
+            f"the two ends of {revisions} share no history; a shallow clone needs `git fetch --unshallow`"
+        )
+    return base, tip
+
+
+def branch(repo: Repo) -> str:
+    return repo.ask("symbolic-ref", "--quiet", "--short", "HEAD") or ""
+
+
+def author(repo: Repo) -> str:
+    return repo.ask("var", "GIT_AUTHOR_IDENT") or ""
+
+
+def _commit(repo: Repo, revision: str) -> str:
+    if (commit := repo.resolve(revision)) is None:
+        raise CommitwrightError(f"there is no commit '{revision}'")
+    return commit
+
+
+def _parent(repo: Repo, commit: str) -> str | None:
+    parent = repo.resolve(f"{commit}^")
+    if parent is None and "\nparent " in repo.run("cat-file", "commit", commit).partition("\n\n")[0]:
+        raise CommitwrightError("this shallow clone lacks the commit's parent: run `git fetch --deepen=1`")
+    return parent
+
+
+def _empty_tree(repo: Repo) -> str:
+    return repo.run("hash-object", "-t", "tree", os.devnull)
+
+
+def _patch(repo: Repo, command: str, *args: str) -> str:
+    # Unlike history, the change itself is worth a download in a partial clone.
+    with Repo(repo.path, {"GIT_NO_LAZY_FETCH": "0"}).start(command, *PATCH_OPTIONS, *args) as process:
+        assert process.stdout
+        patch = process.stdout.read(MAX_PATCH_BYTES + 1)
+        if len(patch) > MAX_PATCH_BYTES:
+            process.kill()
+        elif process.wait():
+            raise failure(process.communicate()[1])
+    return decoded(patch)
+
+
+def decoded(patch: bytes) -> str:
+    if len(patch) > MAX_PATCH_BYTES:
+        raise CommitwrightError(f"the diff is over the limit of {MAX_PATCH_BYTES >> 20} MB: commit it in parts")
+    return patch.decode("utf-8-sig", errors="replace")
