@@ -20,6 +20,7 @@ _FIELD = re.compile(
 )
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
+_SIGNATURE = re.compile(r"\n-- \n(?=\w)")  # how `git format-patch` ends
 _CONTROL = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
 _KINDS: dict[str, Kind] = {"120000": "symlink", "160000": "submodule"}
 
@@ -99,7 +100,7 @@ def _cut(text: str, limit: int) -> str:
 
 def _parse_file(section: str) -> FileChange:
     head, mark, body = section.partition("\n@@")
-    body = (mark + body).partition("\n-- \n")[0].rstrip("\n")  # `git format-patch` signs off after the last hunk
+    body = _SIGNATURE.split(mark + body, 1)[0].rstrip("\n")
     names, _, head = head.partition("\n")
     fields = {key: value.rstrip("\r") for key, value in _FIELD.findall(head)}
     old, new = _paths(names.rstrip("\r"), fields)
