@@ -15,7 +15,7 @@ _FENCED = re.compile(r"^ {0,8}```(?:[\w-]*\n)?(.*?)(?:```|\Z)", re.DOTALL | re.M
 _INTRODUCTION = re.compile(
     r"\A(?:(?:sure|certainly|of course|okay|ok)[,.!]\s*)?"
     r"(?:(?:here(?:['\u2019]s| is| are)|based on|below is)\b[^\n:]{0,200}:"
-    r"|[#* ]{0,6}(?:(?:the|a|my|suggested|proposed|generated|git) ){0,3}(?:commit(?: message)?|subject(?: line)?)"
+    r"|[#* ]{0,6}(?:(?:the|a|my|suggested|proposed|generated|git) ){0,3}(?:commit message|subject(?: line)?)"
     r"(?: (?:for [^\n:]{1,80} )?(?:is|would be|could be))?\**:\**)?\s*",
     re.I,
 )
@@ -32,7 +32,7 @@ def clean(text: str) -> str:
     text = _INTRODUCTION.sub("", text)
     lead = text.partition("```")[0].strip()
     # A fence that follows a subject line is part of the message's body.
-    if (not lead or lead.endswith(":")) and (fenced := _FENCED.search(text)):
+    if (not lead or (lead.endswith(":") and "\n" not in lead)) and (fenced := _FENCED.search(text)):
         text = _INTRODUCTION.sub("", fenced[1].strip())
     first, newline, rest = unquote(text).partition("\n")
     return (unquote(first.strip()) + newline + rest).strip()

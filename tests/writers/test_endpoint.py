@@ -1,0 +1,151 @@
+"""The client against a real server on loopback."""
+
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from endpoint import Endpoint, completion, error
+
+from commitwright.errors import CommitwrightError
+from commitwright.store import Store
+from commitwright.systems.model import Model
+from commitwright.writers import open_writer
+from commitwright.writers.base import Reply, Request
+from commitwright.writers.cache import CachedWriter
+
+REQUEST = Request("Describe this.", max_tokens=40)
+
+
+@pytest.fixture
+def writer(endpoint):
+    return open_writer("tiny", endpoint.url, None, deadline=5)
+
+
+def ask(writer):
+    return Model(writer, "$diff", "chat", diff_chars=400, max_tokens=40).ask(lambda budget: {"diff": "x" * budget})
+
+
+def test_the_request_caps_both_ways_and_asks_not_to_be_stored(endpoint, writer):
+    assert writer.write(REQUEST) == Reply(endpoint.default, prompt_tokens=100, completion_tokens=7)
+    assert endpoint.requests == [
+        {
+            "model": "tiny",
+            "messages": [{"role": "user", "content": "Describe this."}],
+            "max_tokens": 40,
+            "max_completion_tokens": 40,
+            "temperature": 0.0,
+            "store": False,
+        }
+    ]
+
+
+@pytest.mark.parametrize(
+    ("field", "rejection"),
+    [
+        ("temperature", {"param": "temperature"}),
+        ("max_tokens", {"param": "max_tokens", "message": "too large a value"}),
+        ("max_completion_tokens", {"message": "Unrecognized request argument supplied: max_completion_tokens"}),
+        ("store", {"message": 'Unknown name "store"'}),
+    ],
+)
+def test_a_rejected_field_is_dropped_and_remembered(endpoint, tmp_path, field, rejection):
+    endpoint.default = lambda body: error(400, **rejection) if field in body else "fix: it"
+    for _ in range(2):
+        assert open_writer("tiny", endpoint.url, None, memory=tmp_path).write(REQUEST).text == "fix: it"
+    assert [field in body for body in endpoint.requests] == [True, False, False]
+
+
+def test_one_cap_always_stays(endpoint, writer):
+    endpoint.script = [error(400, param="max_tokens"), error(400, param="max_completion_tokens")]
+    with pytest.raises(CommitwrightError, match="HTTP 400"):
+        writer.write(REQUEST)
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (error(401), "key was rejected"),
+        (error(403), "may not use"),
+        (error(404), "model is unknown"),
+        (error(429, type="insufficient_quota"), "quota"),
+        (error(429, code="insufficient_quota"), "quota"),
+    ],
+)
+def test_permanent_errors_are_not_retried(endpoint, writer, answer, cause):
+    endpoint.default = answer
+    with pytest.raises(CommitwrightError, match=cause):
+        writer.write(REQUEST)
+    assert len(endpoint.requests) == 1
+
+
+@pytest.mark.parametrize(
+    "fault", [error(429), error(408), error(503), Endpoint.DROP, (200, b'{"choi', {}), (200, {}, {})]
+)
+def test_passing_faults_are_retried(endpoint, writer, fault):
+    endpoint.script = [fault]
+    assert writer.write(REQUEST).text == endpoint.default
+    assert len(endpoint.requests) == 2
+
+
+def test_retry_after_is_honoured(endpoint, writer, monkeypatch):
+    waits = []
+    monkeypatch.setattr(
+        "commitwright.writers.endpoint.time", type("Clock", (), {"monotonic": time.monotonic, "sleep": waits.append})
+    )
+    endpoint.script = [error(429, {"Retry-After": "3"})]
+    writer.write(REQUEST)
+    assert waits == [3]
+
+
+def test_retries_do_not_multiply_and_end_at_the_deadline(endpoint, writer):
+    endpoint.default = error(500, {"Retry-After": "0"})
+    with pytest.raises(CommitwrightError, match="HTTP 500; gave up after 8"):
+        writer.write(REQUEST)
+    assert len(endpoint.requests) == 8
+    endpoint.default = error(429, {"Retry-After": "600"})
+    with pytest.raises(CommitwrightError, match="gave up after 1 attempt"):
+        writer.write(REQUEST)
+
+
+def test_a_server_that_is_down_is_named():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        with pytest.raises(CommitwrightError, match="cannot connect"):
+            open_writer("tiny", f"http://127.0.0.1:{unused.getsockname()[1]}/v1", None).write(REQUEST)
+
+
+def test_a_cap_spent_on_reasoning_gets_more_room_once(endpoint, writer):
+    endpoint.script = [completion("", "length")]
+    assert ask(writer) == endpoint.default
+    assert [body["max_tokens"] for body in endpoint.requests] == [40, 4040]
+
+
+@pytest.mark.parametrize(
+    "wording", ["This model's maximum context length is 10", "request exceeds the available context size"]
+)
+def test_an_overflow_shrinks_the_prompt_once(endpoint, writer, wording):
+    endpoint.script = [error(400, message=wording)]
+    assert ask(writer) == endpoint.default
+    assert list(map(len, endpoint.prompts)) == [400, 100]
+    endpoint.default = error(400, message=wording)
+    with pytest.raises(CommitwrightError, match="does not fit"):
+        ask(writer)
+
+
+def test_no_request_is_paid_for_twice(endpoint, writer, tmp_path):
+    endpoint.delay = 0.05
+    with ThreadPoolExecutor(4) as pool:
+        replies = set(pool.map(CachedWriter(writer, Store(tmp_path / "replies")).write, [REQUEST] * 4))
+    assert {CachedWriter(writer, Store(tmp_path / "replies")).write(REQUEST)} == replies
+    assert len(endpoint.requests) == 1
+    CachedWriter(open_writer("other", endpoint.url, None), Store(tmp_path / "replies")).write(REQUEST)
+    assert len(endpoint.requests) == 2
+
+
+def test_the_key_of_a_stored_reply_never_changes(tmp_path):
+    """A change here would make users pay again for every reply that they have."""
+    store = Store(tmp_path / "replies")
+    store.put([("dcdff09ebef4871c77286af1c4f39c54462678878804db34ab55c676bc03112d", b'{"text": "fix: kept"}')])
+    writer = CachedWriter(open_writer("tiny", "http://127.0.0.1:1/v1", None), store)
+    assert writer.write(REQUEST).text == "fix: kept"
