@@ -18,6 +18,7 @@ from commitwright.corpora.spec import Filters, Source
 from commitwright.evaluate.replay import replay
 from commitwright.evaluate.rouge import rouge_l
 from commitwright.git.sources import locate, name_of, pin
+from commitwright.history.recall import without_history
 from commitwright.systems import draft
 from commitwright.systems.draft import ranker, trees
 from commitwright.systems.draft.files import plain_fact
@@ -43,7 +44,9 @@ def lessons(source: Source, newest: int, skip: int = 0) -> Iterator[Lesson]:
 
 
 def fit(training: Sequence[Lesson]) -> None:
-    training = [(view, subject) for view, subject in training if not plain_fact(view)]
+    # Some changes are also seen as a new repository would see them.
+    fresh = [(View(view.change, without_history(view.change, {})), subject) for view, subject in training[::4]]
+    training = [(view, subject) for view, subject in (*training, *fresh) if not plain_fact(view)]
     rows, labels = [], []
     for view, subject in training:
         salience, real = Salience(view, _NO_TREES), set(tokens(subject))

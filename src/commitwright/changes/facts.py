@@ -20,7 +20,8 @@ _KEY = re.compile(r"""\s*(?:readonly )?["']?([A-Za-z_@][\w@/.:-]*\w)["']?\??(?::
 _TITLE = re.compile(r"""\b(?:it|test|describe)(?:\.\w+(?:\([^()]*\))?)*\(\s*(["'`])(.{4,150}?)\1""")
 _TEST_NAME = re.compile(r"\b(?:def|fn|func|void) +[tT]est_?(\w{4,})")
 _COMMENT = re.compile(r"""\s*(?://+|#(?= )|/\*+|\*(?= |$)|\"\"\")\s*(.*?)\s*(?:\*/|\"\"\")?$""")
-_HEADING = re.compile(r"#{1,6} +(.+?)(?: +\{#.*\}| +<.*>| +#+)?$")
+# After a single #, a small letter marks a comment in a block of code.
+_HEADING = re.compile(r"(?:#{2,6} +|# +(?![a-z]))(.+?)(?: +\{#.*\}| +<.*>| +#+)?$")
 _UNDERLINE = re.compile(r"([=~^-])\1{2,}$")
 _ITEM = re.compile(r"\s*[-*] +(.+)")
 _VERSION = re.compile(
@@ -41,22 +42,22 @@ def keys(lines: Iterable[str], assignments: bool) -> list[str]:
     return _distinct(match[1] for match in found if match and (assignments or not match[0].endswith("= ")))
 
 
-def enclosing(file: FileChange) -> list[str]:
-    """The definitions or headings that the edits lie in."""
-    found: list[str] = []
-    current: list[str] = []
+def enclosing(file: FileChange) -> dict[str, list[str]]:
+    """The definitions or headings that edits lie in, each with its edited lines."""
+    found: dict[str, list[str]] = {}
+    prose, place, depth = file.role == "docs", "", 0
     for line in file.hunks.split("\n"):
-        if line.startswith(("@", " ")):
-            text = line.split("@@", 2)[-1][1:]
-            nearer = (
-                headings([text])
-                if file.role == "docs"
-                else definitions([text] if "(" in text or "class" in text else [])
-            )
-            current = nearer or ([] if line.startswith("@") else current)
-        else:
-            found += current
-    return _distinct(found)
+        text = line.split("@@", 2)[-1][1:] if line.startswith("@") else line[1:]
+        indent = len(text) - len(text.lstrip())
+        leaves = bool(headings([text])) if prose else indent <= depth and text.strip()[:1] not in ("", ")", "{")
+        if leaves or line.startswith("@"):
+            place = ""
+        if line.startswith(("+", "-")):
+            if place:
+                found.setdefault(place, []).append(text)
+        elif nearer := headings([text]) if prose else definitions([text] if "(" in text or "class" in text else []):
+            place, depth = nearer[0], indent
+    return found
 
 
 def titles(lines: Iterable[str]) -> list[str]:

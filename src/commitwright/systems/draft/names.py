@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import combinations
 
 from commitwright.changes import facts
 from commitwright.changes.diff import FileChange
 from commitwright.changes.words import words
-from commitwright.systems.draft.view import IDENTIFIER, Proposal, View
+from commitwright.systems.draft.view import IDENTIFIER, Proposal, View, topic
 
 _KEYWORDS = frozenset(
     """and any args as assert async await bool boolean break case catch class cls const continue def default dict elif
@@ -27,20 +28,25 @@ def propose(view: View, salience: Callable[[str], float]) -> Iterator[Proposal]:
         return sorted(usable, key=salience, reverse=True)[:limit]
 
     code, source = view.code, view.having("source")
-    places = [*map(code, best(view.places, 2)), view.area] if view.main.role != "docs" else [f"{view.area} docs"]
+    prose = view.main.role in ("docs", "changelog")
+    inner = [] if prose else best(list(view.places), 2)
     gained, lost = view.gained(_identifiers, view.core), view.lost(_identifiers, view.core)
 
-    def placed(text: str, link: str, kind: str) -> Iterator[Proposal]:
+    def placed(wording: str, name: str, link: str, kind: str) -> Iterator[Proposal]:
+        """The bare subject, and the same with each place where the name really is edited."""
+        text = wording.format(code(name))
         yield Proposal(text, kind)
-        for place in places if view.main.status == "modified" else []:
+        edited = (file for file in view.core if file.status == "modified" and _seen(name, [file], "+-"))
+        areas = dict.fromkeys(topic(file.path) + " docs" * prose for file in edited)
+        for place in [*(code(place) for place in inner if name in view.places[place]), *list(areas)[:2]]:
             if place.strip("`").lower() not in text.lower():
                 yield Proposal(f"{text} {link} {place}", kind)
 
     defined, undefined = best(view.defined), best(view.lost(facts.definitions, source))
     for name in defined:
-        yield from placed(f"add {code(name)}", "to", "definition added")
+        yield from placed("add {}", name, "to", "definition added")
     for name in undefined:
-        yield from placed(f"remove {code(name)}", "from", "definition removed")
+        yield from placed("remove {}", name, "from", "definition removed")
     for verb, names in (("add", defined), ("remove", undefined)):
         if len(names) > 1:
             yield Proposal(f"{verb} {code(names[0])} and {code(names[1])}", "two definitions")
@@ -48,28 +54,34 @@ def propose(view: View, salience: Callable[[str], float]) -> Iterator[Proposal]:
     # In source, `name = value` is mostly a local variable, which is nothing that the change offers.
     find = partial(facts.keys, assignments=not source)
     for name in best([key for key in view.gained(find, keyed) if not _seen(key, view.core, "- ")], 3):
-        yield from placed(f"add {code(name)}", "to", "key added")
+        yield from placed("add {}", name, "to", "key added")
+        if any(f"{name}?:" in file.hunks and re.search(r"Options|Config", file.hunks) for file in source):
+            yield Proposal(f"add {code(name)} option", "option added")
     for name in best([key for key in view.lost(find, keyed) if not _seen(key, view.core, "+ ")], 2):
-        yield from placed(f"remove {code(name)}", "from", "key removed")
-    for name in best(view.places, 2):
+        yield from placed("remove {}", name, "from", "key removed")
+    for name in best(list(view.places), 2):
         yield Proposal(f"update {name} section" if view.main.role == "docs" else f"update {code(name)}", "place")
 
     grown, shrunk = view.edited_names
-    if view.main.role in ("docs", "changelog"):
+    if prose:
         for name in best(list(grown)):
-            yield from placed(f"mention {code(name)}", "in", "name documented")
+            yield from placed("mention {}", name, "in", "name documented")
         return
     tested = {name for file in source for line in file.added if _CONDITION.match(line) for name in _identifiers([line])}
     for name in best([name for name in grown if name in tested], 3):
-        yield from placed(f"check {code(name)}", "in", "name checked")
+        yield from placed("check {}", name, "in", "name checked")
     used = best([name for name in gained if name in grown and name not in view.defined and _is_used(name, view.core)])
     for name in used:
-        yield from placed(f"use {code(name)}", "in", "name used")
+        yield from placed("use {}", name, "in", "name used")
     for name in best([name for name in lost if name in shrunk and _is_used(name, view.core, "-")], 2):
-        yield from placed(f"stop using {code(name)}", "in", "name dropped")
-    touched = best(list(dict.fromkeys([*grown, *shrunk])))
-    for name in touched if view.main.status == "modified" else []:
-        yield from placed(f"update {code(name)} handling" if source else f"update {code(name)}", "in", "name touched")
+        yield from placed("stop using {}", name, "in", "name dropped")
+    touched = best(list(dict.fromkeys([*grown, *shrunk]))) if view.main.status == "modified" else []
+    wording = "update {} handling" if source else "update {}"
+    for name in touched:
+        yield from placed(wording, name, "in", "name touched")
+    for first, second in combinations(touched[:3], 2):
+        if first.lower() != second.lower():
+            yield Proposal(wording.format(f"{code(first)} and {code(second)}"), "two names")
 
 
 def _identifiers(lines: list[str]) -> list[str]:

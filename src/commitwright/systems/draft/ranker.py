@@ -9,7 +9,7 @@ from commitwright.systems.draft.view import Proposal, View
 KINDS = (
     *("files added", "files deleted", "files moved", "files named", "main file", "comments only", "place"),
     *("definition added", "definition removed", "two definitions", "key added", "key removed"),
-    *("name documented", "name checked", "name used", "name dropped", "name touched"),
+    *("name documented", "name checked", "name used", "name dropped", "name touched", "two names", "option added"),
     *("test as order", "test title", "test added", "comment", "changelog", "heading added", "heading removed"),
     *("links", "typo", "wording", "renamed", "replaced", "own version", "version", "versions", "precedent"),
 )

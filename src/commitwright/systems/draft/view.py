@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import PurePosixPath
 
 from commitwright.changes import facts
@@ -50,9 +51,10 @@ class View:
         return _only(find, [line for file in files for line in file.removed], files, "+")
 
     @cached_property
-    def places(self) -> list[str]:
-        """The functions or sections that the main file's edits lie in."""
-        return [place for file in self.files if file.path == self.main.path for place in facts.enclosing(file)][:3]
+    def places(self) -> dict[str, str]:
+        """The functions or sections that the main file's edits lie in, each with its edited text."""
+        found = (place for file in self.files if file.path == self.main.path for place in facts.enclosing(file).items())
+        return {place: "\n".join(lines) for place, lines in islice(found, 4)}
 
     @cached_property
     def area(self) -> str:

@@ -1,0 +1,67 @@
+"""What the extractors propose, and what they must not."""
+
+import difflib
+
+import pytest
+
+from commitwright.changes.diff import parse
+from commitwright.history.context import Context, Precedent
+from commitwright.systems.draft import subjects
+from commitwright.systems.draft.view import View
+
+CODE = (
+    "src/net.js",
+    "function send(data) {\n  write(data)\n}",
+    "function send(data) {\n  flushQueue()\n  write(data)\n}",
+)
+
+
+def proposed(*files, precedents=()):
+    diffs = (
+        difflib.unified_diff(old.split("\n"), new.split("\n"), path, path, lineterm="") for path, old, new in files
+    )
+    context = Context(types=("fix",), similar=tuple(Precedent("0", message, 0.5) for message in precedents))
+    return subjects(View(parse("\n".join(line for diff in diffs for line in diff)), context))
+
+
+@pytest.mark.parametrize(
+    ("files", "subject"),
+    [
+        ([CODE], "use flushQueue in send"),
+        ([("a.py", "def old_name():", "def new_name():")], "rename old_name to new_name"),
+        ([("a.py", "x = 1\ndef unused():\n    pass", "x = 1")], "remove unused"),
+        ([CODE, ("test/net.js", "", "it('should not lose queued data', () => {})")], "do not lose queued data"),
+        ([CODE, ("CHANGES.rst", "", "-   Flush the queue\n    first. :issue:`12`")], "flush the queue first"),
+        ([("a.js", "go()", "// retry once, because the pool may be cold\ngo()")], "retry once"),
+        ([("docs/a.md", "text", "text\n## Proxy settings")], "add Proxy settings section"),
+        ([("package.json", '"vite": "^5.0.1",', '"vite": "^6.0.0",')], "update vite to 6.0.0"),
+        ([("README.md", "We recieve it.", "We receive it.")], "fix typo"),
+        ([("README.md", "[a](https://a.example/x)", "[a](https://a.example/y)")], "update link"),
+        ([("a.js", "f(a,b)", "f(a, b)")], "adjust whitespace in a.js"),
+    ],
+)
+def test_facts_become_subjects(files, subject):
+    assert subject in proposed(*files)
+
+
+def test_a_moved_definition_is_neither_added_nor_removed():
+    found = proposed(
+        ("a.py", "def shared():\n    pass\nx = 1", "x = 1"), ("b.py", "y = 1", "y = 1\ndef shared():\n    pass")
+    )
+    assert not {"add shared", "remove shared"} & set(found)
+
+
+def test_code_after_a_function_is_not_placed_in_it():
+    found = proposed(("a.py", "def first():\n    pass", "def first():\n    pass\nrun_later()"))
+    assert "use run_later" in found
+    assert not any("first" in subject for subject in found)
+
+
+def test_a_word_put_for_another_is_no_typo():
+    assert not any("typo" in subject for subject in proposed(("README.md", "It is enabled.", "It is disabled.")))
+
+
+def test_only_a_precedent_that_still_holds_is_offered():
+    found = proposed(CODE, precedents=["fix: update net queue", "fix: update net timeout", "fix: remove queue"])
+    assert "update net queue" in found
+    assert not {"update net timeout", "remove queue"} & set(found)
