@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -60,3 +61,26 @@ def repo(tmp_path):
 def endpoint():
     with Endpoint() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def _grown(tmp_path_factory, isolated):
+    repository = Repository.create(tmp_path_factory.mktemp("grown") / "repo").grow(60)
+    repository.stage({"warm.txt": "up\n"})
+    repository.cli("suggest")
+    repository.git("reset", "-q", "--hard")
+    return repository
+
+
+@pytest.fixture
+def project(_grown, tmp_path):
+    """Sixty Angular commits, already indexed."""
+    return Repository(Path(shutil.copytree(_grown.path, tmp_path / "project")))
+
+
+@pytest.fixture
+def model(endpoint, monkeypatch):
+    """The endpoint, named as the model of every command."""
+    monkeypatch.setenv("OPENAI_BASE_URL", endpoint.url)
+    monkeypatch.setenv("COMMITWRIGHT_MODEL", "tiny")
+    return endpoint

@@ -1,10 +1,14 @@
 """Real git repositories for tests."""
 
+import json
+import os
 import subprocess
+import sys
 from itertools import count
 
 AREAS = ("parser", "router", "cache")
 THINGS = "header cookie session token_bucket window cursor buffer socket locale timeout payload schema".split()  # noqa: SIM905
+NEW_READER = {"src/parser.py": "def read_trailer(data):\n    return data\n"}
 PERSON = "Tester <tester@example.com>"
 
 
@@ -25,12 +29,32 @@ class Repository:
         assert not (check and done.returncode), done.stderr
         return done.stdout.strip() if check else done
 
+    def cli(self, *args, status=0, env=None, cwd=".", **options):
+        """Runs the command as a user would, in a process of its own."""
+        command = [sys.executable, "-P", "-m", "commitwright", *args]
+        options = {"input": "", "env": {**os.environ, **(env or {})}, **options}
+        done = subprocess.run(command, cwd=self.path / cwd, capture_output=True, text=True, **options)
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    def suggest(self, *args, **options):
+        return self.cli("suggest", *args, **options).stdout.strip()
+
+    def described(self, *args, **options):
+        return json.loads(self.suggest("--json", *args, **options))
+
     def stage(self, files):
         for name, content in files.items():
             path = self.path / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
         self.git("--literal-pathspecs", "add", "-f", "--", *files)
+
+    def append(self, files):
+        """Stages text added to the end of each file."""
+        paths = {name: self.path / name for name in files}
+        self.stage({name: (path.read_text() if path.exists() else "") + files[name] for name, path in paths.items()})
 
     def commit(self, message, files, author=PERSON):
         self.stage(files)
