@@ -1,0 +1,137 @@
+"""Readers, filters and splits."""
+
+import json
+
+import polars as pl
+import pytest
+from repository import Repository
+
+from commitwright.corpora.chronicle import read_chronicle
+from commitwright.corpora.commit import Sieve
+from commitwright.corpora.git_reader import read_git
+from commitwright.corpora.spec import Filters, Split
+from commitwright.corpora.splits import split
+from commitwright.errors import CommitwrightError
+from commitwright.git.repo import Repo
+from commitwright.git.sources import locate, pin
+
+THESIS = Filters(drop_bots=True, max_message_tokens=30, max_files=1, modified_only=True, max_diff_chars=5000)
+
+
+def read(repo, filters):
+    sieve = Sieve(filters)
+    return list(read_git(Repo(repo.path), "HEAD", "r", sieve)), dict(sieve.counts)
+
+
+def test_each_dropped_commit_is_counted_under_one_filter(repo):
+    repo.commit("feat: two files", {"a.js": "1\n", "b.js": "1\n"})
+    repo.commit("feat: a new file", {"c.js": "1\n"})
+    repo.commit("Fix the thing", {"a.js": "2\n"})
+    repo.commit("fix: by a bot", {"a.js": "3\n"}, author="helper[bot] <bot@example.com>")
+    repo.commit("fix: " + "long " * 30, {"a.js": "4\n"})
+    repo.commit("fix: a large diff", {"b.js": "line\n" * 1000})
+    repo.commit("fix: one huge line", {"c.js": "x " * 20_000})
+    repo.commit("fix(a): kept (#12)", {"a.js": 'password = "opensesame"\n'})
+    (commit,), counts = read(repo, THESIS)
+    assert (commit.message, commit.type, commit.scope) == ("fix(a): kept", "fix", "a")
+    assert "opensesame" not in commit.diff
+    once = dict.fromkeys(("max_files", "modified_only", "format", "drop_bots", "max_message_tokens"), 1)
+    assert counts == {"read": 8, "max_diff_chars": 2, **once}
+    assert [(commit.type, commit.message) for commit in read(repo, Filters(format="verb-object"))[0]] == [
+        ("fix", "Fix the thing")
+    ]
+
+
+@pytest.mark.parametrize("lost", [[0], [2], [4], [1, 2]])
+def test_commits_with_missing_objects_are_skipped_and_counted(repo, lost):
+    for number in range(5):
+        repo.commit(f"feat: number {number}", {f"{number}.txt": f"text {number}\n"})
+    for number in lost:
+        blob = repo.git("rev-parse", f"HEAD:{number}.txt")
+        (repo.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+        (repo.path / f"{number}.txt").unlink()  # or git would read it from there
+    commits, counts = read(repo, Filters())
+    assert [commit.diff[-6:] for commit in commits] == [f"text {n}" for n in range(4, -1, -1) if n not in lost]
+    assert counts["unreadable"] == len(lost)
+
+
+def test_a_url_is_cloned_updated_or_stood_in_for(tmp_path):
+    origin = Repository.create(tmp_path / "mirrors/owner+name").grow(2)
+    folders = tmp_path / "clones", None
+    first = pin(origin.path.as_uri(), None, *folders)
+    assert pin(origin.path.as_uri(), None, *folders) == first != origin.grow(1, start=2).head()
+    assert pin(origin.path.as_uri(), None, *folders) == origin.head()
+    assert locate("https://example.com/owner/name.git", tmp_path, tmp_path / "mirrors").path == origin.path
+    with pytest.raises(CommitwrightError, match="has no commit 'v9'"):
+        pin(str(origin.path), "v9", *folders)
+    with pytest.raises(CommitwrightError, match="not the top folder"):
+        pin(str(origin.path / "src"), None, *folders)
+
+
+def chronicle_row(number, change="MODIFY", **fields):
+    mod = {"change_type": change, "old_path": None if change == "ADD" else "a.js", "new_path": "a.js"}
+    mods = [{**mod, "diff": f"@@ -1 +1 @@\n-old\n+new {number}\n"}]
+    return {
+        "author": 7,
+        "date": "02.01.2020 00:00:00",
+        "hash": f"{number}",
+        "message": "fix: it",
+        "repo": "o/r",
+        "mods": mods,
+    } | fields
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "parquet"])
+def test_commit_chronicle_files(tmp_path, suffix):
+    rows = [chronicle_row(0, "ADD"), chronicle_row(1), chronicle_row(2, language="Go"), chronicle_row(3, mods=None)]
+    path = tmp_path / f"commits.{suffix}"
+    path.write_text("\n".join(map(json.dumps, rows)))
+    if suffix == "parquet":
+        pl.DataFrame(rows).write_parquet(path)
+    sieve = Sieve(THESIS.model_copy(update={"language": "JavaScript"}))
+    (commit,) = read_chronicle(path, sieve)
+    assert (commit.id, commit.time) == ("o/r@1", 1577923200)
+    assert commit.diff == "diff --git a/a.js b/a.js\n@@ -1 +1 @@\n-old\n+new 1"
+    assert sieve.counts == {"read": 4, "modified_only": 1, "language": 1, "unreadable": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a,b\n1,2\n", "neither Parquet nor"),
+        ('{"a": 1}', "lacks the columns"),
+        (json.dumps(chronicle_row(1, date="01/02/2020")), "the date"),
+    ],
+)
+def test_other_files_are_named_for_what_they_lack(tmp_path, text, cause):
+    (tmp_path / "commits.jsonl").write_text(text)
+    with pytest.raises(CommitwrightError, match=cause):
+        list(read_chronicle(tmp_path / "commits.jsonl", Sieve(THESIS)))
+
+
+def commits(size):
+    """Every diff from the 900th on repeats an earlier one, under another type and in another repository."""
+    rows = [(f"c{n}", f"r{n % 7}", n, "ab"[n % 7 == 0], f"{n % 900 * 7919 % 10007:05}") for n in range(size)]
+    return pl.DataFrame(rows[::-1], ["id", "repo", "time", "type", "digest"], orient="row")
+
+
+@pytest.mark.parametrize("by", ["stratified", "time", "repository"])
+def test_no_diff_straddles_a_split(by):
+    sides, dropped = split(commits(1000), Split(by=by))
+    assert sides.group_by("digest").agg(pl.col("split").n_unique())["split"].max() == 1
+    assert sides.height + sum(dropped.values()) == 1000
+    test, rest = sides.filter(split="test"), sides.filter(pl.col("split") != "test")
+    assert by != "time" or test["time"].min() > rest["time"].max()
+    assert by != "repository" or not set(test["repo"]) & set(rest["repo"])
+
+
+def test_a_stratified_split_keeps_proportions_and_old_sides():
+    before, after = (split(commits(size), Split())[0] for size in (700, 750))
+    assert before.filter(split="test")["type"].value_counts(sort=True).rows() == [("a", 120), ("b", 20)]
+    assert before.join(after, on=["id", "split"]).height > 0.98 * 700
+
+
+def test_twenty_commits_split_and_five_get_advice():
+    assert split(commits(20), Split())[0]["split"].value_counts(sort=True)["count"].to_list() == [14, 4, 2]
+    with pytest.raises(CommitwrightError, match="Add a source"):
+        split(commits(5), Split())
