@@ -17,9 +17,9 @@ from commitwright.writers.cache import CachedWriter
 REQUEST = Request("Describe this.", max_tokens=40)
 
 
-@pytest.fixture
-def writer(endpoint):
-    return open_writer("tiny", endpoint.url, None, deadline=5)
+@pytest.fixture(params=["sdk", "direct"])
+def writer(endpoint, request):
+    return open_writer("tiny", endpoint.url, None, deadline=5, sdk=request.param == "sdk")
 
 
 def ask(writer):

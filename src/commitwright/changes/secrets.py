@@ -1,7 +1,11 @@
 """Removes credentials from text. Every rule keeps the number of lines, so a redacted patch still parses."""
 
 import re
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
+
+from commitwright.folders import user_cache
 
 MARK = "[REDACTED]"
 
@@ -96,14 +100,34 @@ def _blank_word(found: re.Match[str]) -> str:
 
 @cache
 def _provider_rules() -> list[re.Pattern[str]]:
-    """The token formats that detect-secrets knows. Loaded on demand: the import takes longer than a whole draft."""
+    """The token formats that detect-secrets knows. Importing it takes longer than a draft, so they are cached."""
+    import json
+    from importlib.util import find_spec
+
+    spec = find_spec("detect_secrets")
+    assert spec and spec.origin
+    path = user_cache() / f"secret-rules-{Path(spec.origin).stat().st_mtime_ns}.json"
+    with suppress(OSError, ValueError, TypeError, re.error):
+        return _compiled(json.loads(path.read_bytes()))
+    rules = _library_rules()
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(rules))
+    return _compiled(rules)
+
+
+def _compiled(rules: list[tuple[str, int]]) -> list[re.Pattern[str]]:
+    return [re.compile(f"(?:{pattern}){_TOKEN_TAIL}", flags) for pattern, flags in rules]
+
+
+def _library_rules() -> list[tuple[str, int]]:
     from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
 
     # These two match text that is no secret: addresses, and the heading of a key block.
     skipped = ("IPPublicDetector", "PrivateKeyDetector")
     detectors: list[type] = list(get_mapping_from_secret_type_to_class().values())
     return [
-        re.compile(f"(?:{rule.pattern}){_TOKEN_TAIL}", rule.flags)
+        (rule.pattern, rule.flags)
         for detector in sorted(detectors, key=lambda detector: detector.__name__)
         if detector.__name__ not in skipped and isinstance(rules := getattr(detector, "denylist", None), list | tuple)
         for rule in rules

@@ -1,5 +1,7 @@
 """The `commitwright` command. Each subcommand is a module, imported only when it runs."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -30,6 +32,9 @@ class _Commands(click.Group):
 @click.version_option(package_name="commitwright")
 def main() -> None:
     """Writes commit messages in your repository's own style."""
+    # A run is mostly imports, and collecting garbage among them, or at exit, adds a fifth to it.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
 
 
 def say(note: str) -> None:

@@ -1,11 +1,9 @@
 """What the commands work from: a repository, its settings, and the model that those name."""
 
-import os
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from commitwright import settings
 from commitwright.changes.diff import Change, parse, printable
@@ -15,22 +13,14 @@ from commitwright.cli import say
 from commitwright.errors import CommitwrightError
 from commitwright.git import staged
 from commitwright.git.repo import Repo
-from commitwright.history.past import with_diffs
 from commitwright.history.recall import Memory, index_folder, without_history
 from commitwright.systems import SYSTEMS
 from commitwright.systems.case import Case, Wishes, in_context
-from commitwright.systems.model import Model, builtin_template
-from commitwright.writers import is_local, open_writer
-from commitwright.writers.base import Writer
+from commitwright.writers import is_local
 
-Result = TypeVar("Result")
-
-TIMEOUT = 30
 MAX_HINT_CHARS = 2000
 
 _READING_SECONDS = 2.0
-_DIFF_CHARS = {"chat": 2400, "completion": 1000}
-_TOKENS_A_LINE, _TOKENS_A_BODY = 80, 300
 
 
 @dataclass(frozen=True)
@@ -43,17 +33,6 @@ class Desk:
     def model_name(self) -> str | None:
         name = self.settings.get("model")
         return None if name in (None, "", "none") else str(name)
-
-    def writer(self, name: str) -> Writer:
-        get = self.settings.get
-        memory = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "commitwright", "endpoints")
-        return open_writer(name, get("base_url"), get("api_key"), deadline=get("timeout", TIMEOUT), memory=memory)
-
-    def model(self, system: str, writer: Writer, wishes: Wishes) -> Model:
-        rendering = writer.renderings[0]
-        template = builtin_template(SYSTEMS[system].prompt or "", rendering).read_text(encoding="utf-8")
-        tokens = wishes.count * (_TOKENS_A_LINE + _TOKENS_A_BODY * wishes.body)
-        return Model(writer, template, rendering, _DIFF_CHARS[rendering], tokens, strict=True)
 
     def wishes(self, hint: str = "", **others: Any) -> Wishes:
         branch = staged.branch(self.repo) if self.repo else ""
@@ -73,22 +52,18 @@ class Desk:
         memory = Memory(self.repo, index_folder(self.repo), self.settings.style, _READING_SECONDS, self.notify)
         context = memory.recall(change, pending.base, staged.author(self.repo))
         if is_local(self.model_name or ""):
+            from commitwright.history.past import with_diffs
+
             context = with_diffs(self.repo, context, self.settings.get("exclude", ()))
         return in_context(change, context, wishes)
-
-    def ask(self, system: str, case: Case, model: Model) -> list[str]:
-        """A local model may have to be downloaded first, so only an endpoint is held to the timeout."""
-        write = SYSTEMS[system].write
-        limit = self.settings.get("timeout", TIMEOUT) + 2
-        messages = write(case, model) if model.writer.concurrency == 1 else within(limit, lambda: write(case, model))
-        if model.rejections:
-            self.notify(f"set the model's message aside for another, because {model.rejections[0]}")
-        return messages
 
     def write(self, case: Case) -> list[str]:
         """By the best method that the settings allow."""
         if self.model_name:
-            return self.ask("commitwright", case, self.model("commitwright", self.writer(self.model_name), case.wishes))
+            from commitwright.cli import asking  # a draft does not wait for these imports
+
+            writer = asking.writer(self, self.model_name)
+            return asking.ask(self, "commitwright", case, asking.model("commitwright", writer, case.wishes))
         if case.wishes.language.lower() not in ("", "en", "english"):
             self.notify(f"the draft is in English; name a model for {case.wishes.language}")
         return SYSTEMS["draft"].write(case)
@@ -112,22 +87,3 @@ def own_words(text: str) -> str:
     if len(text) > MAX_HINT_CHARS:
         raise CommitwrightError(f"a hint or feedback may have {MAX_HINT_CHARS} characters at most")
     return redact(printable(text.encode(errors="replace").decode())).strip()
-
-
-def within(seconds: float, work: Callable[[], Result]) -> Result:
-    """Gives up on work that no timeout of its own can end, such as a reply that trickles in."""
-    results: list[Result] = []
-    errors: list[BaseException] = []
-
-    def run() -> None:
-        try:
-            results.append(work())
-        except BaseException as error:
-            errors.append(error)
-
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
-    thread.join(seconds)
-    if results:
-        return results[0]
-    raise errors[0] if errors else CommitwrightError(f"no answer within {seconds:.0f} seconds; see the timeout setting")

@@ -5,14 +5,16 @@ import sys
 
 import click
 
-from commitwright.cli import hook_file, options
-from commitwright.cli.desk import TIMEOUT, Desk, here, open_desk
+from commitwright.cli import asking, hook_file, options
+from commitwright.cli.deadline import TIMEOUT
+from commitwright.cli.desk import Desk, here, open_desk
 from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.style import detect
 from commitwright.errors import CommitwrightError
+from commitwright.folders import user_file
 from commitwright.history.past import subjects
 from commitwright.history.recall import index_state
-from commitwright.settings import linters, user_file
+from commitwright.settings import linters
 
 _DEFAULTS = {
     "model": "none",
@@ -62,7 +64,11 @@ def command(model: str | None) -> None:
 
 
 def _model_state(desk: Desk) -> str:
-    return desk.writer(desk.model_name).probe() if desk.model_name else "none named, so nothing leaves this machine"
+    return (
+        asking.writer(desk, desk.model_name).probe()
+        if desk.model_name
+        else "none named, so nothing leaves this machine"
+    )
 
 
 def _plain(value: object) -> str:

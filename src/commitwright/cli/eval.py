@@ -8,7 +8,7 @@ import click
 
 from commitwright.changes.diff import parse, render
 from commitwright.changes.grounding import evidence
-from commitwright.cli import options, say
+from commitwright.cli import asking, options, say
 from commitwright.cli.desk import Desk, here, open_desk
 from commitwright.errors import CommitwrightError
 from commitwright.git.repo import Repo
@@ -61,7 +61,7 @@ def _replay(repo: Repo, desk: Desk, rev: str, count: int) -> list[dict[str, Any]
     from commitwright.corpora.spec import Filters
     from commitwright.evaluate.replay import replay
 
-    writer = desk.writer(desk.model_name) if desk.model_name else None
+    writer = asking.writer(desk, desk.model_name) if desk.model_name else None
     tip = repo.resolve(rev)
     sieve = Sieve(Filters(format=None, drop_bots=True, drop_routine=True, newest=count))
     commits = list(read_git(repo, tip, "", sieve))[::-1] if tip else []
@@ -78,7 +78,7 @@ def _replay(repo: Repo, desk: Desk, rev: str, count: int) -> list[dict[str, Any]
         messages = {name: SYSTEMS[name].write(case)[0] for name in ("floor", "nngen", "draft")}
         for name in ("recent", "commitwright") if writer else ():
             assert writer
-            messages[name] = SYSTEMS[name].write(case, replace(desk.model(name, writer, Wishes()), strict=False))[0]
+            messages[name] = SYSTEMS[name].write(case, replace(asking.model(name, writer, Wishes()), strict=False))[0]
         about = {"commit": commit.sha, "real": commit.message, "convention": case.convention, "shown": evidence(change)}
         results.append({**about, "messages": messages})
     return results

@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from commitwright.cli import hook_file, say
-from commitwright.cli.desk import here, open_desk, within
+from commitwright.cli.deadline import within
+from commitwright.cli.desk import here, open_desk
 from commitwright.errors import CommitwrightError
 from commitwright.git import porcelain, staged
 from commitwright.systems import SYSTEMS

@@ -2,7 +2,6 @@
 
 import math
 import subprocess
-import tempfile
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
@@ -12,7 +11,7 @@ from commitwright.git.repo import PATCH_OPTIONS, Repo, failure
 
 MAX_PATCH_BYTES = 32 << 20
 _BLOCK = 1 << 16
-_BATCH = 500
+_BATCH = 200  # this many ids fit in a pipe, so writing them never waits for git
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ def entries(repo: Repo, *selection: str) -> Generator[Entry, None, None]:
 
 
 def patches(
-    repo: Repo, commits: Sequence[str], deadline: float = math.inf
+    repo: Repo, commits: Sequence[str], deadline: float = math.inf, max_bytes: int = MAX_PATCH_BYTES
 ) -> Generator[tuple[str, str | None], None, None]:
     """Each non-merge commit with its patch, in order; None where the patch is too large or cannot be read.
 
@@ -48,7 +47,7 @@ def patches(
     done = 0
     while done < len(commits):
         batch = commits[done : done + _BATCH]
-        with closing(_diff_tree(repo, batch)) as stream:
+        with closing(_diff_tree(repo, batch, max_bytes)) as stream:
             for commit, patch in zip(batch, stream, strict=False):
                 done += 1
                 yield commit, None if commit in cut_off else patch
@@ -56,47 +55,49 @@ def patches(
                     return
 
 
-def _diff_tree(repo: Repo, commits: Sequence[str]) -> Generator[str | None, None, None]:
-    """Patches for a prefix of the commits: git gives up at the first missing object."""
-    with tempfile.TemporaryFile() as wanted:
-        wanted.write("".join(f"{commit}\n" for commit in commits).encode())
-        wanted.seek(0)
-        options = ("--stdin", "--root", "--always", "--format=%x00", *PATCH_OPTIONS)
-        with repo.start("diff-tree", *options, stdin=wanted, stderr=subprocess.DEVNULL) as process:
-            try:
-                # A patch is whole only once the next has begun, or git has ended well.
-                records = _records(process)
-                held, whole = next(records, None), 0
-                for record in records:
+def _diff_tree(repo: Repo, commits: Sequence[str], max_bytes: int) -> Generator[str | None, None, None]:
+    """Patches for a prefix of the commits: git gives up at a missing object, and we do at an oversized patch."""
+    options = ("--stdin", "--root", "--always", "--format=%x00", *PATCH_OPTIONS)
+    with repo.start("diff-tree", *options, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert process.stdin
+        process.stdin.write("".join(f"{commit}\n" for commit in commits).encode())
+        process.stdin.close()
+        try:
+            # A patch is whole only once the next has begun, or git has ended well.
+            held, whole = None, 0
+            for record in _records(process, max_bytes):
+                if held is not None:
                     yield _text(held)
-                    held, whole = record, whole + 1
-                if not process.wait():
-                    yield _text(held)
-                elif not whole:
-                    yield None if len(commits) == 1 else next(_diff_tree(repo, commits[:1]))
-            finally:
-                process.kill()
+                    whole += 1
+                if (held := record) is None:
+                    yield None
+                    return
+            if not process.wait():
+                yield None if held is None else _text(held)
+            elif not whole:
+                yield None if len(commits) == 1 else next(_diff_tree(repo, commits[:1], max_bytes))
+        finally:
+            process.kill()
 
 
-def _text(record: bytes | None) -> str | None:
-    return None if record is None else record.decode(errors="replace").strip("\n")
+def _text(record: bytes) -> str:
+    return record.decode(errors="replace").strip("\n")
 
 
-def _records(process: "subprocess.Popen[bytes]") -> Iterator[bytes | None]:
-    """Splits output at each NUL that starts a line, which no patch or message does. None marks an oversized record."""
+def _records(process: "subprocess.Popen[bytes]", max_bytes: float = math.inf) -> Iterator[bytes | None]:
+    """Splits at each NUL that starts a line, which no patch or message has. An oversized record is a final None."""
     assert process.stdout
-    parts: list[bytes] = []
-    size, started, last = 0, False, b"\n"
+    record, started, last = bytearray(), False, b"\n"
     while block := process.stdout.read(_BLOCK):
         first, *rest = (last + block).split(b"\n\0")
-        for position, piece in enumerate([first[1:], *rest]):
-            if position:
-                if started:
-                    yield b"".join(parts) if size <= MAX_PATCH_BYTES else None
-                parts, size, started = [], 0, True
-            size += len(piece)
-            if size <= MAX_PATCH_BYTES:
-                parts.append(piece)
+        record += first[1:]
+        for piece in rest:
+            if started:
+                yield bytes(record)
+            record, started = bytearray(piece), True
+        if len(record) > max_bytes:
+            yield None
+            return
         last = block[-1:]
     if started:
-        yield b"".join(parts) if size <= MAX_PATCH_BYTES else None
+        yield bytes(record)

@@ -30,7 +30,7 @@ class Repo:
 
     def start(self, *args: str, **streams: Any) -> "subprocess.Popen[bytes]":
         # Without GIT_NO_LAZY_FETCH a partial clone would download its whole history, blob by blob.
-        env = {**os.environ, "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C", **self.env}
+        env = {**os.environ, "GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "0", "LC_ALL": "C", **self.env}
         env.pop("GIT_DIFF_OPTS", None)
         pinned = [part for setting in _PINNED for part in ("-c", setting)]
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}

@@ -28,6 +28,7 @@ _TABLES = (
     "CREATE TABLE touched (path TEXT, row INTEGER, PRIMARY KEY (path, row)) WITHOUT ROWID",
 )
 _BATCH = 500
+_MAX_PATCH_BYTES = 1 << 20  # a larger commit gives only its subject, so that none can hold up a run
 
 
 class Known(NamedTuple):
@@ -73,7 +74,7 @@ class Index:
                 people[entry.id] = entry
             else:
                 self._db.execute("INSERT INTO commits (sha) VALUES (?)", (entry.id,))
-        with closing(patches(repo, list(people), deadline)) as found:
+        with closing(patches(repo, list(people), deadline, _MAX_PATCH_BYTES)) as found:
             for sha, patch in found:
                 self._add(people.pop(sha), parse(patch or ""))
         return not people

@@ -2,9 +2,7 @@
 
 import math
 import os
-import shutil
 import sqlite3
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -76,12 +74,19 @@ class Memory:
         try:
             return self._recall(change, base, author)
         except (sqlite3.Error, OSError, ValueError, TypeError, LookupError) as error:
-            # The index is only a cache. A damaged one is rebuilt; one that is busy or read-only is done without.
-            if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
-                shutil.rmtree(self.folder, ignore_errors=True)
-                if not self.folder.exists() and os.access(self.repo.common_dir, os.W_OK):
-                    self.notify("the index was damaged, and is being rebuilt")
-                    return self._recall(change, base, author)
+            return self._recover(
+                change, base, author, busy=getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
+            )
+
+    def _recover(self, change: Change, base: str, author: str, busy: bool) -> Context:
+        """The index is only a cache. A damaged one is rebuilt; one that is busy or read-only is done without."""
+        import tempfile
+
+        if not busy:
+            _delete(self.folder)
+            if not self.folder.exists() and os.access(self.repo.common_dir, os.W_OK):
+                self.notify("the index was damaged, and is being rebuilt")
+                return self._recall(change, base, author)
         with tempfile.TemporaryDirectory() as scratch:
             return replace(self, folder=Path(scratch))._recall(change, base, author)
 
@@ -89,7 +94,7 @@ class Memory:
         ancestors = window(self.repo, base)
         if not self.folder.exists():
             for outdated in self.folder.parent.glob("index-*"):
-                shutil.rmtree(outdated, ignore_errors=True)
+                _delete(outdated)
             self.folder.mkdir(parents=True, exist_ok=True)
         part = sample(change)
         with closing(sqlite3.connect(self.folder / _DATABASE, timeout=3, isolation_level=None)) as db:
@@ -100,18 +105,26 @@ class Memory:
             own = [commit.subject for commit in known if not commit.routine]
             style = detect(own[:RECENT], **self.fixed)
             context = _precedents(index, known, part)
-            headers = {commit.row: header for commit in known if (header := _label(style, commit.subject))}
-            model = usable_model(self.folder, ancestors, style.convention, len(headers))
-            stored = index.features() if not model and len(headers) >= MIN_LABELS else {}
+            model = usable_model(self.folder, ancestors, style.convention, len(known))
+            headers = {} if model else {item.row: header for item in known if (header := _label(style, item.subject))}
+            stored = index.features() if len(headers) >= MIN_LABELS else {}
             db.execute("COMMIT")
         if len(headers := {row: header for row, header in headers.items() if row in stored}) >= MIN_LABELS:
-            model = fit_model(self.folder, base, style.convention, headers, stored)
+            model = fit_model(self.folder, base, style.convention, len(known), headers, stored)
         context = replace(context, style=style, recent=tuple(take_ticket(line)[0] for line in own[:_RECENT]))
-        return _labelled(context, change, linear.predict(model, [features(change, author, part)])[0] if model else None)
+        return _labelled(
+            context, change, part, linear.predict(model, [features(change, author, part)])[0] if model else None
+        )
+
+
+def _delete(folder: Path) -> None:
+    import shutil
+
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def without_history(change: Change, fixed: Mapping[str, Any]) -> Context:
-    return _labelled(Context(detect([], **fixed)), change, None)
+    return _labelled(Context(detect([], **fixed)), change, sample(change), None)
 
 
 def _label(style: Style, subject: str) -> Header | None:
@@ -147,12 +160,15 @@ def _precedents(index: Index, known: Sequence[Known], part: Change) -> Context:
     return Context(similar=similar, same_files=same_files, commits=len(known), vocabulary=vocabulary)
 
 
-def _labelled(context: Context, change: Change, guess: linear.Guess | None) -> Context:
+def _labelled(context: Context, change: Change, part: Change, guess: linear.Guess | None) -> Context:
     """Adds the types and scopes that the style allows and the change bears out: the model's, then the rules'."""
-    style, shown = context.style, evidence(change)
+    style, shown = (
+        context.style,
+        evidence(tuple(file for file in part if not file.by_tool), *(file.path for file in change)),
+    )
     neighbours = [header for precedent in context.same_files if (header := _label(style, precedent.message))]
     area = PurePosixPath(main_file(change).path).stem
-    by_rule = CONVENTIONS[style.convention].default_type(intent_of(change), area)
+    by_rule = CONVENTIONS[style.convention].default_type(intent_of(part), area)
     mentioned = [scope for scope in style.scopes if set(words(scope)) <= set(words(main_file(change).path))]
     if guess is None:
         components = [header.type for header in neighbours] if style.convention == "component" else []

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from commitwright.folders import user_file
 from commitwright.settings.files import STYLE_KEYS, checked, read_own
 from commitwright.settings.linters import read_linters
 
@@ -35,10 +36,6 @@ class Settings:
     def style(self) -> dict[str, Any]:
         """The fields of a style that are not left to detection."""
         return {key: self.values[key] for key in _STYLE_FIELDS if key in self.values}
-
-
-def user_file() -> Path:
-    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "commitwright", "config.toml")
 
 
 def load(top: Path | None, flags: Mapping[str, Any]) -> Settings:

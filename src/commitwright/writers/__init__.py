@@ -1,9 +1,12 @@
 """Language models behind one interface."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from commitwright.errors import CommitwrightError
-from commitwright.writers.base import Writer
+
+if TYPE_CHECKING:
+    from commitwright.writers.base import Writer
 
 DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
@@ -13,8 +16,14 @@ def is_local(model: str) -> bool:
 
 
 def open_writer(
-    model: str, base_url: str | None, api_key: str | None, *, deadline: float = 60, memory: Path | None = None
-) -> Writer:
+    model: str,
+    base_url: str | None,
+    api_key: str | None,
+    *,
+    deadline: float = 60,
+    memory: Path | None = None,
+    sdk: bool = True,
+) -> "Writer":
     """Reads a model's name. Nothing is loaded or sent yet."""
     if is_local(model):
         from commitwright.writers.local import LocalWriter
@@ -32,4 +41,4 @@ def open_writer(
             f"the model '{model}' has no endpoint, so nothing was sent: set OPENAI_BASE_URL for your own server,"
             f" or name it openai:{model} for OpenAI or local:{model} for Hugging Face"
         )
-    return EndpointWriter(model, base_url, api_key, deadline, memory)
+    return EndpointWriter(model, base_url, api_key, deadline, memory, sdk)

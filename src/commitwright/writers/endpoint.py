@@ -8,15 +8,15 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urlsplit
+
+import httpx2
 
 from commitwright.errors import CommitwrightError
 from commitwright.store import fingerprint
+from commitwright.writers import transport
 from commitwright.writers.base import PromptTooLong, Rendering, Reply, Request
-
-if TYPE_CHECKING:
-    import openai
 
 OPENAI_URL = "https://api.openai.com/v1"
 
@@ -27,6 +27,7 @@ _OPTIONAL = ("max_tokens", "max_completion_tokens", "temperature", "store")
 _OVERFLOW = re.compile(
     r"context[ _-]?(length|window|size|limit)|too (long|many tokens|large)|maximum .{0,30}(length|tokens)|n_ctx", re.I
 )
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 _CAUSES = {
     401: "the API key was rejected; check OPENAI_API_KEY",
     403: "this API key may not use the model",
@@ -46,14 +47,17 @@ class EndpointWriter:
     renderings: tuple[Rendering, ...] = ("chat",)
     concurrency = 1024
 
-    def __init__(self, model: str, base_url: str, api_key: str | None, deadline: float, memory: Path | None) -> None:
+    def __init__(
+        self, model: str, base_url: str, api_key: str | None, deadline: float, memory: Path | None, sdk: bool
+    ) -> None:
         """`deadline` bounds one request with all its retries. Rejected fields are remembered in the `memory` folder."""
+        if not re.fullmatch(r"https?://(?:[^/\s]*@)?(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::\d{1,5})?(?:[/?]\S*)?", base_url):
+            raise CommitwrightError("the endpoint's URL should look like http://localhost:11434/v1")
         address = urlsplit(base_url)
-        if address.scheme not in ("http", "https") or not address.hostname:
-            raise CommitwrightError("the endpoint's URL must start with http:// or https://")
         if api_key and not re.fullmatch(r"[!-~]+", api_key.strip()):
             raise CommitwrightError("OPENAI_API_KEY holds a space or a character that no key has")
         self._model, self._url, self._key, self._deadline = model, base_url, (api_key or "").strip(), deadline
+        self._connect = transport.through_sdk if sdk else transport.direct
         self.address = f"{address.scheme}://{address.netloc.rpartition('@')[2]}{address.path.rstrip('/')}"
         self.identity = f"{model} at {self.address}"
         self._memory = memory / f"{fingerprint(self.identity)[:16]}.json" if memory else None
@@ -63,19 +67,17 @@ class EndpointWriter:
                 self._rejected.update(json.loads(self._memory.read_bytes()))
 
     @cached_property
-    def _client(self) -> "openai.OpenAI":
-        import openai
-
-        return openai.OpenAI(base_url=self._url, api_key=self._key or "none", max_retries=0)
+    def _send(self) -> transport.Transport:
+        return self._connect(self._url, self._key or "none")
 
     def write(self, request: Request) -> Reply:
-        client = self._client
+        send = self._send
         end, attempt = time.monotonic() + self._deadline, 0
         while True:
             try:
                 # One stalled attempt must leave time for another.
                 timeout = max(0.1, min(end - time.monotonic(), self._deadline * 2 / 3))
-                if reply := self._attempt(client, request, timeout):
+                if reply := self._attempt(send, request, timeout):
                     return reply
             except _Passing as fault:
                 attempt += 1
@@ -85,60 +87,58 @@ class EndpointWriter:
                 time.sleep(wait)
 
     def probe(self) -> str:
-        import openai
-
         try:
-            listed = [model.id for model in self._client.models.list(timeout=5).data]
-        except openai.APIStatusError as error:
-            raise self._failure(_CAUSES.get(error.status_code, f"HTTP {error.status_code}")) from None
-        except (openai.APIError, ValueError, AttributeError, TypeError):
+            response = self._send("/models", None, 5)
+            if not response.is_success:
+                raise self._failure(_CAUSES.get(response.status_code, f"HTTP {response.status_code}"))
+            listed = {model["id"] for model in response.json()["data"]}
+        except (httpx2.HTTPError, *_MALFORMED):
             raise self._failure("no usable answer") from None
-        known = {self._model, f"{self._model}:latest"} & set(listed)
+        known = {self._model, f"{self._model}:latest"} & listed
         return f"{self.identity} answers" + ("" if known else ", but does not list that model")
 
-    def _attempt(self, client: "openai.OpenAI", request: Request, timeout: float) -> Reply | None:
+    def _attempt(self, send: transport.Transport, request: Request, timeout: float) -> Reply | None:
         """None means that the request has been adapted and can go again at once."""
-        import openai
-
         fields = {**dict.fromkeys(_CAPS, request.max_tokens), "temperature": request.temperature, "store": False}
-        body = {name: value for name, value in sorted(fields.items()) if name not in self._rejected}
-        body |= {"model": self._model, "messages": [{"role": "user", "content": request.prompt}]}  # type: ignore[dict-item]
+        body: dict[str, Any] = {name: value for name, value in sorted(fields.items()) if name not in self._rejected}
+        body |= {"model": self._model, "messages": [{"role": "user", "content": request.prompt}]}
         try:
-            # The typed `chat.completions` call would import hundreds of classes for these five fields.
-            return _reply(client.post("/chat/completions", body=body, cast_to=object, options={"timeout": timeout}))
-        except openai.APITimeoutError:
+            response = send("/chat/completions", body, timeout)
+        except httpx2.TimeoutException:
             raise _Passing("no answer in time") from None
-        except openai.APIConnectionError as error:
-            if "Connect" in type(error.__cause__).__name__:
-                raise _Passing("cannot connect", attempts=_ATTEMPTS_TO_CONNECT) from None
+        except httpx2.ConnectError:
+            raise _Passing("cannot connect", attempts=_ATTEMPTS_TO_CONNECT) from None
+        except httpx2.HTTPError:
             raise _Passing("the connection dropped") from None
-        except openai.APIStatusError as error:
-            self._adapt_or_raise(error, set(body))
+        if not response.is_success:
+            self._adapt_or_raise(response, set(body))
             return None
-        except (ValueError, LookupError, TypeError, AttributeError):
+        try:
+            return _reply(response.json())
+        except _MALFORMED:
             raise _Passing("the answer is not a chat completion") from None
 
-    def _adapt_or_raise(self, error: "openai.APIStatusError", sent: set[str]) -> None:
+    def _adapt_or_raise(self, response: httpx2.Response, sent: set[str]) -> None:
         """A server's own wording is matched but never shown, since it may repeat the key or the prompt."""
-        status, wording = error.status_code, str(error.body)
-        if "insufficient_quota" in (error.type, error.code):
-            raise self._failure("the quota is exhausted (HTTP 429, insufficient_quota)") from None
-        if (
-            status in (400, 413, 422, 500)
-            and error.param not in _OPTIONAL
-            and (status == 413 or _OVERFLOW.search(wording))
-        ):
-            raise PromptTooLong(f"{self.identity}: the prompt does not fit the model's context") from None
+        status, wording = response.status_code, response.text
+        kind = code = param = ""
+        with suppress(*_MALFORMED):
+            error = response.json().get("error") or response.json()
+            kind, code, param = (str(error.get(name) or "") for name in ("type", "code", "param"))
+        if "insufficient_quota" in (kind, code):
+            raise self._failure("the quota is exhausted (HTTP 429, insufficient_quota)")
+        if status == 413 or (status in (400, 422, 500) and param not in _OPTIONAL and _OVERFLOW.search(wording)):
+            raise PromptTooLong(f"{self.identity}: the prompt does not fit the model's context")
         if status in (408, 429) or status >= 500:
-            raise _Passing(f"HTTP {status}", _seconds(error.response.headers.get("retry-after"))) from None
+            raise _Passing(f"HTTP {status}", _seconds(response.headers.get("retry-after")))
         if status in (400, 422):
             quoted = [name for name in _OPTIONAL if re.search(rf"""['"`]{name}\\?['"`]|: {name}\b""", wording[:300])]
-            for name in [error.param] if error.param else quoted:
+            for name in [param] if param else quoted:
                 if name in _OPTIONAL and name in sent and (name not in _CAPS or sent >= _CAPS):
                     return self._reject(name)
-        code = f", {error.code}" if re.fullmatch(r"[a-z_]{1,40}", str(error.code or "")) else ""
-        cause = _CAUSES.get(404 if error.code == "model_not_found" else status, "the request was refused")
-        raise self._failure(f"{cause} (HTTP {status}{code})") from None
+        detail = f", {code}" if re.fullmatch(r"[a-z_]{1,40}", code) else ""
+        cause = _CAUSES.get(404 if code == "model_not_found" else status, "the request was refused")
+        raise self._failure(f"{cause} (HTTP {status}{detail})")
 
     def _reject(self, name: str) -> None:
         self._rejected.add(name)

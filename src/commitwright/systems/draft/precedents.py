@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from commitwright.changes.grounding import evidence, ungrounded
+from commitwright.changes.grounding import ungrounded
 from commitwright.changes.words import words
 from commitwright.conventions.verbs import verb_of
 from commitwright.systems.draft.view import Proposal, View
@@ -41,5 +41,5 @@ def holds(subject: str, view: View) -> bool:
         bool(said)
         and said <= {word.removesuffix("s") for word in words(shown)}
         and all(number.strip("v`") in added for number in numbers)
-        and not ungrounded(subject, evidence(view.change))
+        and not ungrounded(subject, view.evidence)
     )

@@ -1,6 +1,6 @@
 """Gathers the extractors' proposals and orders them by the overlap each can expect with the real subject."""
 
-from commitwright.changes.grounding import evidence, ungrounded
+from commitwright.changes.grounding import ungrounded
 from commitwright.changes.secrets import MARK
 from commitwright.systems.draft import edits, files, names, precedents, prose, trees
 from commitwright.systems.draft.salience import Salience, tokens
@@ -25,7 +25,7 @@ def proposals(view: View, salience: Salience) -> list[Proposal]:
         *precedents.propose(view),
         *names.propose(view, salience.of_text),
     ]
-    shown = evidence(view.change)
+    shown = view.evidence
     distinct = {proposal.subject.lower(): proposal for proposal in reversed(found)}
     sound = [
         item for item in reversed(distinct.values()) if MARK not in item.subject and not ungrounded(item.subject, shown)

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 
 from commitwright.changes import facts
 from commitwright.changes.diff import Change, FileChange, within
+from commitwright.changes.grounding import evidence
 from commitwright.classify.rules import main_file
 from commitwright.history.context import Context
 
@@ -37,6 +38,10 @@ class View:
 
     def having(self, *roles: str) -> list[FileChange]:
         return [file for file in self.files if file.role in roles]
+
+    @cached_property
+    def evidence(self) -> str:
+        return evidence(tuple(self.files), *(f"{file.old_path} {file.path}" for file in self.change))
 
     @cached_property
     def core(self) -> list[FileChange]:

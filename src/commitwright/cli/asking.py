@@ -1,0 +1,37 @@
+"""How the commands ask a model: with fixed budgets, a deadline, and no use for a faulty reply."""
+
+from commitwright.cli.deadline import TIMEOUT, within
+from commitwright.cli.desk import Desk
+from commitwright.folders import user_cache
+from commitwright.systems import SYSTEMS
+from commitwright.systems.case import Case, Wishes
+from commitwright.systems.model import Model, builtin_template
+from commitwright.writers import open_writer
+from commitwright.writers.base import Writer
+
+_DIFF_CHARS = {"chat": 2400, "completion": 1000}
+_TOKENS_A_LINE, _TOKENS_A_BODY = 80, 300
+
+
+def writer(desk: Desk, name: str) -> Writer:
+    get, memory = desk.settings.get, user_cache() / "endpoints"
+    return open_writer(
+        name, get("base_url"), get("api_key"), deadline=get("timeout", TIMEOUT), memory=memory, sdk=False
+    )
+
+
+def model(system: str, writer: Writer, wishes: Wishes) -> Model:
+    rendering = writer.renderings[0]
+    template = builtin_template(SYSTEMS[system].prompt or "", rendering).read_text(encoding="utf-8")
+    tokens = wishes.count * (_TOKENS_A_LINE + _TOKENS_A_BODY * wishes.body)
+    return Model(writer, template, rendering, _DIFF_CHARS[rendering], tokens, strict=True)
+
+
+def ask(desk: Desk, system: str, case: Case, model: Model) -> list[str]:
+    """A local model may have to be downloaded first, so only an endpoint is held to the timeout."""
+    write = SYSTEMS[system].write
+    limit = desk.settings.get("timeout", TIMEOUT) + 2
+    messages = write(case, model) if model.writer.concurrency == 1 else within(limit, lambda: write(case, model))
+    if model.rejections:
+        desk.notify(f"set the model's message aside for another, because {model.rejections[0]}")
+    return messages

@@ -1,0 +1,58 @@
+"""`suggest --system` and `suggest --show-prompt`"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from commitwright.cli import asking
+from commitwright.cli.desk import Desk
+from commitwright.errors import CommitwrightError
+from commitwright.systems import SYSTEMS
+from commitwright.systems.case import Case
+from commitwright.writers import is_local
+from commitwright.writers.base import Rendering, Reply, Request
+
+
+class _Shown(Exception):
+    pass
+
+
+class _Display:
+    """Stands where a writer would, and hands the prompt back instead of sending it."""
+
+    identity, concurrency = "", 1
+
+    def __init__(self, model: str | None) -> None:
+        self.renderings: tuple[Rendering, ...] = ("completion",) if is_local(model or "") else ("chat",)
+
+    def probe(self) -> str:
+        return "sends nothing"
+
+    def write(self, request: Request) -> Reply:
+        raise _Shown(request.prompt)
+
+
+def by_system(desk: Desk, system: str, case: Case, show_prompt: bool) -> tuple[Case, list[str]]:
+    """The case as the system saw it, and its messages or its prompt."""
+    scored_with: dict[str, Any] = {}
+    if SYSTEMS[system].example:
+        from commitwright.systems.built import Build
+
+        default = (desk.repo.path if desk.repo else Path()) / "data" / "self"
+        build = Build(Path(desk.settings.get("build", default)).expanduser(), system)
+        case, scored_with = build.complete(case), build.writer
+    if not SYSTEMS[system].prompt:
+        if show_prompt:
+            raise CommitwrightError(f"{system} uses no model, so it has no prompt")
+        return case, SYSTEMS[system].write(case)
+    # A build may supply a local model. A hosted one has to be named by the user.
+    name = desk.model_name or (scored_with["model"] if is_local(scored_with.get("model", "")) else None)
+    if not (name or show_prompt):
+        raise CommitwrightError(f"{system} needs a model: name one with --model")
+    model = asking.model(system, _Display(name) if show_prompt else asking.writer(desk, name or ""), case.wishes)
+    if scored_with.get("model") == name and scored_with:
+        model = replace(model, **{key: scored_with[key] for key in ("template", "rendering", "diff_chars")})
+    try:
+        return case, asking.ask(desk, system, case, model)
+    except _Shown as prompt:
+        return case, [str(prompt)]
