@@ -103,7 +103,7 @@ class Params(Section):
         for name, corpus in self.corpora.items():
             if not name.replace("-", "_").isidentifier():
                 raise ValueError(f"the corpus name '{name}' may hold only letters, digits, - and _")
-            if absent := set(corpus.systems) - set(self.systems):
+            if name in self.selected and (absent := set(corpus.systems) - set(self.systems)):
                 raise ValueError(f"corpus {name} lists {', '.join(sorted(absent))}: add it under `systems` too")
         return self
 

@@ -1,0 +1,151 @@
+"""The pipeline under real DVC, Prefect and LanceDB, with a real encoder and embedder."""
+
+import json
+import os
+import re
+import socket
+import subprocess
+import time
+import urllib.request
+from contextlib import suppress
+
+import pytest
+from endpoint import completion, error
+from repository import NEW_READER
+
+SIX = ["floor", "nngen", "zero_shot", "rag", "arc_pr", "arc_pr_golden"]
+
+
+def wait_for(condition, seconds=180):
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        with suppress(OSError, LookupError):
+            if result := condition():
+                return result
+        time.sleep(0.5)
+    pytest.fail("waited in vain")
+
+
+@pytest.fixture(scope="module")
+def built(shared_pipeline):
+    """One whole run from twenty commits, committed. Its tests each start from that commit."""
+    pipeline = shared_pipeline
+    pipeline.endpoint.script = ["", "I cannot help with that.", completion("fix: cut of", "length")]
+    pipeline.first_output = pipeline.run("stages/python", "flows.reproduce")
+    pipeline.git("add", "-A")
+    pipeline.git("commit", "-qm", "chore: first run")
+    return pipeline
+
+
+@pytest.fixture
+def ran(built):
+    built.endpoint.requests.clear()
+    yield built
+    built.git("reset", "-q", "--hard")
+    built.dvc("checkout", "--force", "--quiet")
+
+
+def test_a_run_gives_scores_and_says_that_they_are_a_smoke_test(built):
+    scores = built.metrics("scores")
+    assert list(scores) == SIX
+    for name, system in scores.items():
+        assert system["n"] == 4
+        for metric in ("bleu", "b_norm", "rouge_l", "subject_rouge_l"):
+            assert system[metric]["ci_low"] <= system[metric]["value"] <= system[metric]["ci_high"]
+            assert ("p_value" in system[metric]) == (name != "arc_pr")
+    assert scores["arc_pr_golden"]["match_accuracy"]["value"] == 1
+    assert "arc_pr_golden (upper bound)" in built.first_output
+    assert "only a smoke test" in built.first_output
+    assert built.metrics("corpus")["kept"] == {"test": 4, "train": 14, "valid": 2}
+    assert all("macro_f1" in built.metrics("classifier")[name]["test"] for name in ("linear", "encoder"))
+    usage = built.metrics("run")["usage"]["zero_shot"]
+    assert [usage[key] for key in ("empty", "refused", "cut_off", "prompt_tokens")] == [1, 1, 1, 400]
+
+
+def test_a_built_system_can_write_for_a_staged_change(ran, project):
+    project.append(NEW_READER)
+    options = ("--build", str(ran.path / "data/self"), "--model", "tiny")
+    described = project.described("--system", "arc_pr", *options, env=ran.env)
+    assert described["message"] == ran.endpoint.default
+    assert (
+        f"Its commit message: {described['precedents'][0]['message']}\n\nType of the new change: feat"
+        in ran.endpoint.prompts[0]
+    )
+
+
+def test_only_what_a_change_touches_reruns(ran):
+    ran.configure({"runtime.concurrency": 2})
+    with (ran.path / "src/commitwright/cli/suggest.py").open("a") as file:
+        file.write("# An edit to the command.\n")
+    assert ran.stages_run(ran.dvc("repro")) == []
+
+    (ran.path / "src/commitwright/systems/prompts/rag.chat.txt").write_text("Like $example_message, describe $diff")
+    ran.endpoint.delay, ran.endpoint.most_active = 0.3, 0
+    ran.endpoint.script = ["fix: answered", "fix: answered", error(401), error(401)]
+    failed = ran.run("stages/python", "flows.reproduce", status=1)
+    assert "the API key was rejected" in failed
+    assert "Traceback" not in failed
+    assert (ran.stages_run(failed), ran.endpoint.most_active) == (["generate@self-rag"], 2)
+
+    ran.endpoint.requests.clear()
+    assert ran.stages_run(ran.run("stages/python", "flows.reproduce")) == [
+        "generate@self-rag",
+        "score@self",
+        "report@self",
+    ]
+    assert len(ran.endpoint.requests) == 2
+
+
+def test_two_experiments_are_compared(ran):
+    output = ran.dvc("exp", "run", "-S", "classifier.use=encoder")
+    assert not {"finetune@self", "embed@self", "generate@self-rag"} & set(ran.stages_run(output))
+    assert re.search(r"summary.json +arc_pr.match_accuracy +1.0 +0\.\d+ +-0", ran.dvc("metrics", "diff"))
+
+
+def test_a_replay_corpus_gives_what_eval_gives_and_switching_back_reruns_nothing(ran, project):
+    ran.configure(
+        {
+            "corpora.replay.sources": [{"git": str(project.path)}],
+            "corpora.replay.split": {"by": "replay", "test": 6, "valid": 2},
+            "corpora.replay.systems": ["floor", "nngen", "draft", "commitwright"],
+        }
+    )
+    ran.run("stages/python", "flows.reproduce", "replay")
+    by_command = json.loads(project.cli("eval", "-n", "6", "--json", "--model", "tiny", env=ran.env).stdout)["scores"]
+    for system, scores in ran.metrics("scores", "replay").items():
+        assert scores["rouge_l"]["value"] == by_command[system]["rouge_l"]["value"]
+    assert ran.stages_run(ran.dvc("repro")) == []
+
+
+def test_the_schedule_picks_up_new_commits(pipeline):
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    light = {"corpora.self.systems": ["nngen"], "corpora.self.reference": "nngen", "systems": {"nngen": {}}}
+    pipeline.configure({**light, "runtime.port": port, "runtime.every_minutes": 0.2})
+
+    def finished_runs():
+        query = {"flows": {"name": {"any_": ["reproduce"]}}, "flow_runs": {"state": {"type": {"any_": ["COMPLETED"]}}}}
+        api, headers = (
+            f"http://127.0.0.1:{port}/api",
+            {"Content-Type": "application/json", "Prefect-Csrf-Client": "test"},
+        )
+        headers["Prefect-Csrf-Token"] = json.load(urllib.request.urlopen(f"{api}/csrf-token?client=test"))["token"]
+        return json.load(
+            urllib.request.urlopen(
+                urllib.request.Request(f"{api}/flow_runs/count", json.dumps(query).encode(), headers)
+            )
+        )
+
+    with subprocess.Popen(
+        ["stages/python", "flows.serve"], cwd=pipeline.path, env={**os.environ, **pipeline.env}
+    ) as server:
+        try:
+            assert wait_for(lambda: pipeline.metrics("corpus")["read"]) == 20
+            pipeline.source.grow(5, start=20)
+            wait_for(lambda: pipeline.metrics("corpus")["read"] == 25 and finished_runs() >= 2)
+        finally:
+            server.terminate()
+    assert pipeline.metrics("corpus")["sources"][0]["commit"] == pipeline.source.head()
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.1", port))
