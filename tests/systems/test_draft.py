@@ -32,7 +32,7 @@ def proposed(*files, precedents=()):
         ([("a.py", "x = 1\ndef unused():\n    pass", "x = 1")], "remove unused"),
         ([CODE, ("test/net.js", "", "it('should not lose queued data', () => {})")], "do not lose queued data"),
         ([CODE, ("CHANGES.rst", "", "-   Flush the queue\n    first. :issue:`12`")], "flush the queue first"),
-        ([("a.js", "go()", "// retry once, because the pool may be cold\ngo()")], "retry once"),
+        ([("a.js", "go()", "// retry once, because the pool may be cold\ngo() || go()")], "retry once"),
         ([("docs/a.md", "text", "text\n## Proxy settings")], "add Proxy settings section"),
         ([("package.json", '"vite": "^5.0.1",', '"vite": "^6.0.0",')], "update vite to 6.0.0"),
         ([("README.md", "We recieve it.", "We receive it.")], "fix typo"),
@@ -65,3 +65,8 @@ def test_only_a_precedent_that_still_holds_is_offered():
     found = proposed(CODE, precedents=["fix: update net queue", "fix: update net timeout", "fix: remove queue"])
     assert "update net queue" in found
     assert not {"update net timeout", "remove queue"} & set(found)
+
+
+def test_a_comment_alone_is_not_taken_for_a_change_of_behaviour():
+    found = proposed(("a.js", "function go() {", "// retry once\nfunction go() {"))
+    assert set(found) == {"add comments in a.js", "add docs for go"}

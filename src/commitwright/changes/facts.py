@@ -60,6 +60,18 @@ def enclosing(file: FileChange) -> dict[str, list[str]]:
     return found
 
 
+def documented(file: FileChange) -> list[str]:
+    """The definitions and keys that stand right below an edited comment."""
+    below, edited = [], False
+    for line in file.hunks.split("\n"):
+        if line.startswith(("+", "-", "@")):
+            edited = not line.startswith("@")
+        elif edited and not _COMMENT.match(line[:_MAX_LINE]):
+            below.append(line[1:])
+            edited = False
+    return _distinct([*definitions(below), *keys(below, assignments=False)])
+
+
 def titles(lines: Iterable[str]) -> list[str]:
     """What tests say they check."""
     text = "\n".join(line[:_MAX_LINE] for line in lines)

@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
+from commitwright.changes import facts
 from commitwright.changes.diff import Change, FileChange
-from commitwright.classify.rules import only_comments, only_whitespace
+from commitwright.classify.rules import only_whitespace
 from commitwright.systems.draft.view import Proposal, View, topic
 
 
@@ -43,8 +44,16 @@ def propose(view: View) -> Iterator[Proposal]:
     yield Proposal(f"{_verb(core)} {_names(core)}", "files named")
     if len(core) <= 8:
         yield Proposal(f"{_verb([view.main])} {_labelled(view.main)}", "main file")
-    if view.whole and view.having("source") and all(map(only_comments, view.core)):
-        yield Proposal(f"update comments in {_names(view.core)}", "comments only")
+
+
+def propose_for_comments(view: View) -> Iterator[Proposal]:
+    """Where no code changed, no subject may sound as if it had."""
+    added, removed = (any(file.lines(sign) for file in view.core) for sign in "+-")
+    verb = "update" if added == removed else "add" if added else "remove"
+    yield Proposal(f"{verb} comments in {_names(view.core)}", "comments only")
+    for file in view.core[:1] if added else []:
+        for name in [*facts.documented(file), *view.places][:3]:
+            yield Proposal(f"{verb} docs for {view.code(name)}", "comments only")
 
 
 def _labelled(file: FileChange) -> str:

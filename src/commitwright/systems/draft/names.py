@@ -14,7 +14,8 @@ _KEYWORDS = frozenset(
     """and any args as assert async await bool boolean break case catch class cls const continue def default dict elif
     else except export extends false finally for from function if import in instanceof int interface is let list new
     none not null number of or pass raise return self static str string the this throw true try type typeof undefined
-    unknown var void while with yield redacted""".split()  # noqa: SIM905
+    unknown var void while with yield redacted test expect describe value values result data item
+    use get set""".split()  # noqa: SIM905
 )
 _CONDITION = re.compile(r"\s*(?:\} )?(?:else )?(?:if|elif|unless)\b")
 _BEST = 4

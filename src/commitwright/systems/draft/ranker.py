@@ -18,13 +18,12 @@ _MOST = 120
 
 
 def proposals(view: View, salience: Salience) -> list[Proposal]:
-    found = [
-        *files.propose(view),
-        *edits.propose(view),
-        *prose.propose(view),
-        *precedents.propose(view),
-        *names.propose(view, salience.of_text),
-    ]
+    found = list(edits.propose(view))
+    if view.only_comments and view.main.status == "modified":
+        found = [*(item for item in found if item.kind in ("typo", "links")), *files.propose_for_comments(view)]
+    else:
+        found += [*files.propose(view), *prose.propose(view), *precedents.propose(view)]
+        found += names.propose(view, salience.of_text)
     shown = view.evidence
     distinct = {proposal.subject.lower(): proposal for proposal in reversed(found)}
     sound = [

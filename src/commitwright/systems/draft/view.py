@@ -11,13 +11,13 @@ from pathlib import PurePosixPath
 from commitwright.changes import facts
 from commitwright.changes.diff import Change, FileChange, within
 from commitwright.changes.grounding import evidence
-from commitwright.classify.rules import main_file
+from commitwright.classify.rules import main_file, only_comments
 from commitwright.history.context import Context
 
 _MAX_FILES = 40
 _MAX_CHARS = 16_000
 _NAMELESS = ("index", "__init__", "main", "mod", "types", "utils", "readme")
-IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]*")
+IDENTIFIER = re.compile(r"\$?[A-Za-z_]\w*")
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,10 @@ class View:
 
     def lost(self, find: Callable[[list[str]], Iterable[str]], files: list[FileChange]) -> list[str]:
         return _only(find, [line for file in files for line in file.removed], files, "+")
+
+    @cached_property
+    def only_comments(self) -> bool:
+        return self.whole and bool(self.having("source")) and all(map(only_comments, self.core))
 
     @cached_property
     def places(self) -> dict[str, str]:
