@@ -66,7 +66,7 @@ corpora:
         group: other
     filters: {format: null, drop_bots: true, drop_routine: true, newest: 200}
     split: {by: replay, test: 100, valid: 100}
-    systems: [floor, nngen, draft]
+    systems: [floor, nngen, recent, draft, commitwright]
     reference: draft
 
 classifier:
