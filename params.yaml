@@ -66,7 +66,7 @@ corpora:
         group: other
     filters: {format: null, drop_bots: true, drop_routine: true, newest: 200}
     split: {by: replay, test: 100, valid: 100}
-    systems: [floor, nngen, recent, draft, commitwright]
+    systems: [floor, nngen, draft]
     reference: draft
 
 classifier:

@@ -70,3 +70,11 @@ def test_only_a_precedent_that_still_holds_is_offered():
 def test_a_comment_alone_is_not_taken_for_a_change_of_behaviour():
     found = proposed(("a.js", "function go() {", "// retry once\nfunction go() {"))
     assert set(found) == {"add comments in a.js", "add docs for go"}
+
+
+def test_a_new_functions_docstring_is_not_taken_for_what_the_change_does():
+    found = proposed(
+        ("a.py", "x = 1", 'x = 1\ndef clear_all():\n    """Drop all pending messages."""\n    queue.clear()')
+    )
+    assert "add clear_all" in found
+    assert not any("drop" in subject.lower() for subject in found)

@@ -31,7 +31,7 @@ def propose(view: View) -> Iterator[Proposal]:
                 "test added",
             )
             yield Proposal(f"cover {title}" if not order else f'cover "{title}"', "test added")
-    for comment in view.comments[: 3 * _EACH]:
+    for comment in view.remarks[: 3 * _EACH]:
         if not _NOISE.search(comment) and (order := instruction(comment)) and not order.startswith("return"):
             yield from _with_clause(order, "comment")
     changelogs = view.having("changelog")

@@ -17,6 +17,7 @@ from commitwright.history.context import Context
 _MAX_FILES = 40
 _MAX_CHARS = 16_000
 _NAMELESS = ("index", "__init__", "main", "mod", "types", "utils", "readme")
+_PROSE = re.compile(r'''\s*(?://|# |/?\*|"""|:param |(?:[\w`',.-]+ ){5}[^=(){};]*$)''')
 IDENTIFIER = re.compile(r"\$?[A-Za-z_]\w*")
 
 
@@ -78,6 +79,14 @@ class View:
         return self.gained(facts.comments, [file for file in self.core if file.role not in ("docs", "changelog")])
 
     @cached_property
+    def remarks(self) -> list[str]:
+        """The new comments on existing code. One on a new function says what that does, not what the change does."""
+        edited = (file for file in self.core if file.status == "modified")
+        hunks = (re.findall(r"(?m)^\+(.*)", hunk) for file in edited for hunk in file.hunks.split("\n@@"))
+        said = {comment for lines in hunks if not facts.definitions(lines) for comment in facts.comments(lines)}
+        return [comment for comment in self.comments if comment in said]
+
+    @cached_property
     def headings(self) -> list[str]:
         return self.gained(facts.headings, self.having("docs"))
 
@@ -112,7 +121,7 @@ def _code(file: FileChange, sign: str) -> str:
     lines = file.lines(sign)
     if file.role in ("docs", "changelog"):
         return " ".join(re.findall(r"`([^`\n]+)`", "\n".join(lines)))
-    return "\n".join(line for line in lines if not line.lstrip().startswith(("//", "# ", "*", "/*")))
+    return "\n".join(line for line in lines if not _PROSE.match(line))
 
 
 def _only(
