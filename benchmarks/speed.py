@@ -87,7 +87,7 @@ def main(repository: str, peers: str, ours: str) -> None:
             "commitwright, endpoint": [ours, "suggest", "--model", "instant"],
             "opencommit": [str(hook), ".git/COMMIT_EDITMSG"],
         }
-        results = defaultdict(list)
+        results: dict[str, list[tuple[float, float, int] | None]] = defaultdict(list)
         size = git("rev-list", "--count", "HEAD").strip()
         for commit in git("rev-list", "--no-merges", f"-{_COMMITS}", "--reverse", "HEAD").split():
             git("reset", "--quiet", "--hard", commit)

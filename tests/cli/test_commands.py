@@ -4,7 +4,7 @@ import json
 
 import pytest
 from endpoint import error
-from repository import NEW_READER
+from repository import NEW_READER, PERSON
 
 DRAFT = "feat(parser): add read_trailer"
 
@@ -183,3 +183,9 @@ def test_doctor_says_where_settings_come_from(project, model, tmp_path):
 def test_a_failing_model_fails_suggest(ready, model):
     model.default = error(404, code="model_not_found")
     assert "the model is unknown" in ready.cli("suggest", status=1).stderr
+
+
+def test_a_young_history_without_docs_still_gets_the_docs_type(repo):
+    repo.extend((f"{('feat', 'fix')[n % 2]}: part {n}", {"a.py": f"x = {n}\n"}, PERSON) for n in range(24))
+    repo.stage({"README.md": "# Widgets\n"})
+    assert repo.suggest().startswith("docs: ")

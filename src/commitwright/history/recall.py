@@ -4,36 +4,28 @@ import math
 import os
 import sqlite3
 import time
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from commitwright.changes.diff import Change
-from commitwright.changes.grounding import evidence, ungrounded
-from commitwright.changes.words import words
-from commitwright.classify import linear
-from commitwright.classify.features import features, sample
-from commitwright.classify.rules import intent_of, main_file
-from commitwright.conventions import CONVENTIONS
-from commitwright.conventions.check import allows_scope
-from commitwright.conventions.header import Header
-from commitwright.conventions.style import RECENT, Style, detect
+from commitwright.classify.features import sample
+from commitwright.conventions.style import RECENT, detect
 from commitwright.conventions.tickets import take_ticket
 from commitwright.git.repo import Repo
-from commitwright.history.context import Context, Precedent
-from commitwright.history.index import Index, Known, terms
-from commitwright.history.labeller import MIN_LABELS, fit_model, usable_model
-from commitwright.retrieve.bm25 import telling_terms
+from commitwright.history.context import Context
+from commitwright.history.index import Index
+from commitwright.history.labeller import MIN_LABELS, fit_model, label_of, usable_model, with_labels
+from commitwright.history.precedents import find_precedents
 
 WINDOW = 1000
 """How many of the newest ancestors are indexed."""
 
 _FORMAT = 1  # raise it whenever the index or the features change; the old folder is then dropped
 _DATABASE = "commits.sqlite"
-_SIMILAR, _SAME_FILES, _RECENT = 10, 5, 10
+_RECENT = 10
 
 
 def window(repo: Repo, base: str) -> list[str]:
@@ -104,17 +96,15 @@ class Memory:
             known = index.mirror(self.repo, ancestors, time.monotonic() + self.reading_seconds)
             own = [commit.subject for commit in known if not commit.routine]
             style = detect(own[:RECENT], **self.fixed)
-            context = _precedents(index, known, part)
+            context = find_precedents(index, known, part)
             model = usable_model(self.folder, ancestors, style.convention, len(known))
-            headers = {} if model else {item.row: header for item in known if (header := _label(style, item.subject))}
+            headers = {} if model else {item.row: header for item in known if (header := label_of(style, item.subject))}
             stored = index.features() if len(headers) >= MIN_LABELS else {}
             db.execute("COMMIT")
         if len(headers := {row: header for row, header in headers.items() if row in stored}) >= MIN_LABELS:
             model = fit_model(self.folder, base, style.convention, len(known), headers, stored)
         context = replace(context, style=style, recent=tuple(take_ticket(line)[0] for line in own[:_RECENT]))
-        return _labelled(
-            context, change, part, linear.predict(model, [features(change, author, part)])[0] if model else None
-        )
+        return with_labels(context, change, part, author, model)
 
 
 def _delete(folder: Path) -> None:
@@ -124,59 +114,4 @@ def _delete(folder: Path) -> None:
 
 
 def without_history(change: Change, fixed: Mapping[str, Any]) -> Context:
-    return _labelled(Context(detect([], **fixed)), change, sample(change), None)
-
-
-def _label(style: Style, subject: str) -> Header | None:
-    header = style.parse(subject) if style.convention != "free" and style.follows(subject) else None
-    return header if header and (not style.types or header.type in style.types) else None
-
-
-def _precedents(index: Index, known: Sequence[Known], part: Change) -> Context:
-    paths, lines = terms(part)
-    counts = Counter([*paths, *paths, *lines])
-    vocabulary = index.search.frequencies(counts)
-    query = telling_terms(counts, vocabulary, len(known))
-    scores = index.search.search(query, 4 * _SIMILAR)
-    # About what the change would score against itself, which makes scores comparable between changes.
-    ceiling = sum(2 * math.log(1 + len(known) / max(vocabulary[term].values())) for term in query) or 1
-    touching = index.touching([file.old_path for file in part])
-
-    def precedents(commits: Sequence[Known], limit: int) -> tuple[Precedent, ...]:
-        distinct: dict[str, Precedent] = {}
-        for commit in commits:
-            if len(distinct) == limit:
-                break
-            similarity = round(min(1, scores.get(commit.row, 0) / ceiling), 4)
-            line = take_ticket(commit.subject)[0]
-            distinct.setdefault(line, Precedent(commit.sha, line, similarity))
-        return tuple(distinct.values())
-
-    found = sorted((commit for commit in known if commit.row in scores), key=lambda commit: -scores[commit.row])
-    similar = precedents(found, _SIMILAR)
-    same_files = precedents([commit for commit in known if commit.row in touching], _SAME_FILES)
-    said = {word for precedent in (*similar, *same_files) for word in words(precedent.message)}
-    vocabulary |= index.search.frequencies(said - counts.keys())
-    return Context(similar=similar, same_files=same_files, commits=len(known), vocabulary=vocabulary)
-
-
-def _labelled(context: Context, change: Change, part: Change, guess: linear.Guess | None) -> Context:
-    """Adds the types and scopes that the style allows and the change bears out: the model's, then the rules'."""
-    style, shown = (
-        context.style,
-        evidence(tuple(file for file in part if not file.by_tool), *(file.path for file in change)),
-    )
-    neighbours = [header for precedent in context.same_files if (header := _label(style, precedent.message))]
-    area = PurePosixPath(main_file(change).path).stem
-    by_rule = CONVENTIONS[style.convention].default_type(intent_of(part), area)
-    mentioned = [scope for scope in style.scopes if set(words(scope)) <= set(words(main_file(change).path))]
-    if guess is None:
-        components = [header.type for header in neighbours] if style.convention == "component" else []
-        guess = linear.Guess(components, [*(header.scope for header in neighbours), *mentioned])
-    types = [kind for kind in (*guess.types, by_rule, *style.types) if not style.types or kind in style.types]
-    scopes = [scope for scope in (*guess.scopes, "", *mentioned, area, *style.scopes) if allows_scope(style, scope)]
-
-    def borne_out(labels: list[str]) -> tuple[str, ...]:
-        return tuple(label for label in dict.fromkeys(labels) if not ungrounded(label.strip(":"), shown))[:3]
-
-    return replace(context, types=borne_out(types) or (by_rule,), scopes=borne_out(scopes) or tuple(scopes[:1]))
+    return with_labels(Context(detect([], **fixed)), change, sample(change), "", None)
