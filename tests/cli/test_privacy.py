@@ -79,10 +79,11 @@ def test_other_peoples_text_stays_text(repo, model):
     assert not (repo.path / "ran").exists()
 
 
-def test_excluded_paths_are_neither_sent_nor_named(repo):
+def test_excluded_paths_are_neither_sent_nor_named(repo, model):
     repo.commit("chore: start", {".commitwright.toml": 'exclude = ["internal/", "*.sql"]\n'})
     repo.stage({"internal/plan.py": "merger = 1\n", "db/dump.sql": "merger\n"})
-    alone = repo.suggest("--show-prompt")
+    alone = repo.suggest()
+    assert model.requests == []
     repo.stage(NEW_READER)
     mixed = repo.suggest("--show-prompt")
     assert "read_trailer" in mixed

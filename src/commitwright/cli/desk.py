@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from commitwright import settings
-from commitwright.changes.diff import Change, parse, printable
+from commitwright.changes.diff import Change, FileChange, parse, printable
 from commitwright.changes.exclude import without
 from commitwright.changes.secrets import redact
 from commitwright.cli import say
@@ -21,6 +21,7 @@ from commitwright.writers import is_local
 MAX_HINT_CHARS = 2000
 
 _READING_SECONDS = 2.0
+_ALL_EXCLUDED = (FileChange("excluded files", "excluded files"),)
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Desk:
     def visible(self, change: Change) -> Change:
         """The change without its excluded paths. If that is all of it, a stand-in that shows nothing of them."""
         kept = without(change, self.settings.get("exclude", ()))
-        return kept or parse("diff --git a/excluded files b/excluded files")
+        return kept or _ALL_EXCLUDED
 
     def case(self, pending: staged.Pending, wishes: Wishes) -> Case:
         if not (change := parse(pending.patch)):
@@ -59,7 +60,9 @@ class Desk:
 
     def write(self, case: Case) -> list[str]:
         """By the best method that the settings allow."""
-        if self.model_name:
+        if case.change is _ALL_EXCLUDED:
+            self.notify("every file of the change is excluded, so there is nothing to describe it by")
+        elif self.model_name:
             from commitwright.cli import asking  # a draft does not wait for these imports
 
             writer = asking.writer(self, self.model_name)
