@@ -23,6 +23,7 @@ def test_many_small_files_are_summarised_by_folder(repo, model):
     assert "\n" not in repo.suggest()
     (prompt,) = model.prompts
     assert "more files in src/a/" in prompt
+    assert repo.suggest("--model", "none") == "feat: add 120 files in src"
     assert len(prompt) < 4500
 
 

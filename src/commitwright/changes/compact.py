@@ -1,5 +1,6 @@
 """Describes a change of any size within a budget, the most informative parts first."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,6 +10,7 @@ from commitwright.changes.shorten import shorten
 
 _WEIGHTS = {"source": 4, "changelog": 3, "test": 2, "docs": 2, "build": 2, "ci": 2, "config": 2, "data": 1}
 _NOTES = {"lock": "lockfile", "generated": "generated", "secret": "content withheld"}
+_IMPORT = re.compile(r"^\+(?:import |from \S+ import |#include ).*", re.M)
 _CHARS_A_FILE = 250
 _LARGE_DATA = 50
 _FOLDERS = 8
@@ -77,7 +79,8 @@ def _share(files: Sequence[FileChange], room: int, accompanied: bool) -> dict[Fi
     contents = {}
     for file in files:
         titles = facts.titles(file.added) if accompanied and file.role == "test" else []
-        contents[file] = "\n".join(f"+test: {title}" for title in titles) or file.hunks
+        code = _IMPORT.sub("", file.hunks) if file.status == "added" else file.hunks
+        contents[file] = "\n".join(f"+test: {title}" for title in titles) or code
     bodies, weights = {}, sum(map(_weight, files))
     for file in sorted(files, key=lambda file: len(contents[file]) / _weight(file)):
         bodies[file] = shorten(contents[file], max(room, 0) * _weight(file) // weights)

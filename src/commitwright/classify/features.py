@@ -18,7 +18,7 @@ _OPERATOR = re.compile(r"&&|\|\||[=!]==?|\?\.|\?\?|=>|//|/\*|https?:|\d+\.\d+\.\
 
 def sample(change: Change) -> Change:
     """As much of a change as it takes to recognise it, which bounds the cost of any commit."""
-    telling = sorted(change, key=lambda file: file.role in ("lock", "generated", "data"))
+    telling = sorted(change, key=lambda file: (file.by_tool or file.role == "data", file.role != "source"))
     return within(tuple(telling[:_MAX_FILES]), _MAX_CHARS)
 
 

@@ -70,7 +70,7 @@ def with_labels(context: Context, change: Change, part: Change, author: str, mod
     shown = evidence(tuple(file for file in part if not file.by_tool), *(file.path for file in change))
     neighbours = [header for precedent in context.same_files if (header := label_of(style, precedent.message))]
     area = PurePosixPath(main_file(change).path).stem
-    by_rule = CONVENTIONS[style.convention].default_type(intent_of(part), area)
+    by_rule = CONVENTIONS[style.convention].default_type(intent_of(change), area)
     mentioned = [scope for scope in style.scopes if set(words(scope)) <= set(words(main_file(change).path))]
     if model:
         (guess,) = linear.predict(model, [features(change, author, part)])

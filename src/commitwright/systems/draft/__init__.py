@@ -2,6 +2,7 @@
 
 import textwrap
 
+from commitwright.changes.diff import FileChange
 from commitwright.conventions import verb_object
 from commitwright.conventions.compose import compose
 from commitwright.conventions.header import Header
@@ -45,10 +46,16 @@ def subjects(view: View) -> list[str]:
 def _body(case: Case) -> str:
     """One line for each of the most edited files."""
     files = sorted(case.change, key=lambda file: (file.by_tool, -file.additions - file.deletions))
-    lines = [f"- {file.path}: {subjects(View((file,), case.context))[0]}" for file in files[:_BODY_FILES]]
+    lines = [f"- {_line(file, case)}" for file in files[:_BODY_FILES]]
     if len(files) > _BODY_FILES:
         lines.append(f"- and {len(files) - _BODY_FILES} more")
     return "\n".join(
         textwrap.fill(line, 72, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
         for line in lines
     )
+
+
+def _line(file: FileChange, case: Case) -> str:
+    if file.status in ("added", "deleted"):
+        return f"{'add' if file.status == 'added' else 'remove'} {file.path}"
+    return f"{file.path}: {subjects(View((file,), case.context))[0]}"

@@ -46,6 +46,13 @@ def propose(view: View) -> Iterator[Proposal]:
         yield Proposal(f"{_verb([view.main])} {_labelled(view.main)}", "main file")
 
 
+def propose_for_all(view: View) -> Iterator[Proposal]:
+    moved = [file for file in view.change if file.status == "renamed"]
+    if 2 * len(moved) > len(view.change):
+        yield Proposal(_move(moved), "files moved")
+    yield Proposal(f"{_verb(view.change)} {_names(view.change)}", "files named")
+
+
 def propose_for_comments(view: View) -> Iterator[Proposal]:
     """Where no code changed, no subject may sound as if it had."""
     added, removed = (any(file.lines(sign) for file in view.core) for sign in "+-")

@@ -21,6 +21,8 @@ def proposals(view: View, salience: Salience) -> list[Proposal]:
     found = list(edits.propose(view))
     if view.only_comments and view.main.status == "modified":
         found = [*(item for item in found if item.kind in ("typo", "links")), *files.propose_for_comments(view)]
+    elif view.sweeping:  # one name or one comment cannot stand for so many files
+        found += [*files.propose_for_all(view), *(item for item in prose.propose(view) if item.kind == "changelog")]
     else:
         found += [*files.propose(view), *prose.propose(view), *precedents.propose(view)]
         found += names.propose(view, salience.of_text)

@@ -36,6 +36,7 @@ class View:
         self.main = main_file(change)
         self.whole = sum(len(file.raw) for file in readable) == sum(len(file.raw) for file in written)
         """Whether every written line was read."""
+        self.sweeping = len(written) > _MAX_FILES
 
     def having(self, *roles: str) -> list[FileChange]:
         return [file for file in self.files if file.role in roles]
