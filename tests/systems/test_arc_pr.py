@@ -61,3 +61,11 @@ def test_similarities_add_up_by_commit_and_an_empty_partition_uses_the_pool(tmp_
 
     assert [neighbour("query", kind) for kind in ("fix", "docs", "perf")] == ["twice", "far", "twice"]
     assert neighbour("twice", "fix") == "once"
+
+
+def test_a_corpus_with_one_type_trains(tmp_path):
+    rows = [(f"+line {n}", "fix") for n in range(4)]
+    encoder.finetune(
+        rows, rows, encoder.Training(MODEL, 16, 1, 3e-4, 8, 0.0, 1.0, 1, 1), tmp_path / "work", tmp_path / "best"
+    )
+    assert encoder.predict(tmp_path / "best", ["+other"]) == ["fix"]

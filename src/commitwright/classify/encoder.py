@@ -61,6 +61,7 @@ def _train(train: Labelled, valid: Labelled, settings: Training, work: Path) -> 
     set_seed(settings.seed)
     accelerator = Accelerator(mixed_precision=_precision())
     labels = sorted({label for _, label in train})
+    labels *= 2 if len(labels) == 1 else 1  # transformers takes a single output for a regression
     tokenizer = AutoTokenizer.from_pretrained(settings.model, model_max_length=settings.max_tokens)
     model = AutoModelForSequenceClassification.from_pretrained(
         settings.model,
