@@ -24,7 +24,10 @@ _MAX_LENGTH = 100
 @click.argument("file", required=False)
 @click.option("--range", "revisions", metavar="A..B", help="Check these commits' messages, or a single commit's.")
 def command(file: str | None, revisions: str | None) -> None:
-    """Check a message FILE (- is stdin) or a range against the convention. Exits 1 on a violation."""
+    """Check messages against the convention.
+
+    Takes a message FILE (- is stdin) or a range. Exits 1 on a violation.
+    """
     if file and ".." in file and not revisions and not Path(file).exists():
         file, revisions = None, file
     if bool(file) == bool(revisions):

@@ -29,7 +29,7 @@ _DEFAULTS = {
 @click.command("doctor")
 @options.model
 def command(model: str | None) -> None:
-    """Show the settings in force, the convention, the index and whether the model answers."""
+    """Show the settings, style, index and model in force."""
     repo = here()
     desk = open_desk(repo, model=model)
     click.echo(f"Settings (user file: {user_file()})")

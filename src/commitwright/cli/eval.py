@@ -22,7 +22,7 @@ from commitwright.systems.case import Wishes, in_context
 @options.model
 @options.as_json
 def command(count: int, rev: str, model: str | None, as_json: bool) -> None:
-    """Replay your last commits, and score messages against the real ones.
+    """Score generated messages on your own last commits.
 
     Each commit is described from its ancestors alone. With a model, two requests are sent for each.
     """
