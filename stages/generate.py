@@ -1,6 +1,6 @@
 """Has one system write a message for each test commit."""
 
-import os
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -13,7 +13,7 @@ from commitwright.store import Store
 from commitwright.systems import SYSTEMS
 from commitwright.systems.case import Case, Example, in_context
 from commitwright.systems.model import Model
-from commitwright.writers import open_writer
+from commitwright.writers.base import Rendering, Writer
 from commitwright.writers.cache import CachedWriter
 from commitwright.writers.cleaning import fault_of
 from stages.run import Run, cache_folder, stage, write_json
@@ -34,7 +34,7 @@ def main(run: Run, name: str) -> None:
         messages, usage = _with_model(run, name, test, [row for row in rows if row["answer"] is not None])
         write_json(output / "usage.json", usage)
     else:
-        messages = [SYSTEMS[name].write(_case(row))[0] for row in test]
+        messages = [SYSTEMS[name].write(case_of(row))[0] for row in test]
     columns = {
         "id": [row["id"] for row in test],
         "message": messages,
@@ -43,34 +43,38 @@ def main(run: Run, name: str) -> None:
     pl.DataFrame(columns).write_parquet(output / "messages.parquet")
 
 
-def _case(row: dict[str, Any]) -> Case:
+def case_of(row: dict[str, Any]) -> Case:
     example = Example(**row["example"]) if row.get("example") else None
     if "context" in row:
         return in_context(parse(row["diff"]), _CONTEXT.validate_json(row["context"]), example=example)
     return Case(parse(row["diff"]), row["convention"], row.get("type", ""), row.get("scope", ""), example)
 
 
+def open_replies() -> Store:
+    return Store(cache_folder() / "replies.sqlite")
+
+
+def models_of(run: Run, name: str, writer: Writer) -> dict[Rendering, Callable[[], Model]]:
+    """For each rendering, a maker of fresh models: one holds the replies for a single case."""
+    settings = run.params.writer
+    limits = settings.diff_chars, settings.max_tokens, settings.temperature
+    return {
+        rendering: partial(Model, writer, template, rendering, *limits)
+        for rendering, template in run.plan(f"systems/{name}")["templates"].items()
+    }
+
+
 def _with_model(run: Run, name: str, test: Rows, trial: Rows) -> tuple[list[str], dict[str, Any]]:
     from flows.generate import generate, try_renderings
 
-    settings, runtime, title = run.params.writer, run.params.runtime, f"{run.name}-{name}"
-    endpoint = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY")
-    plain = open_writer(
-        settings.model, *endpoint, deadline=runtime.deadline_seconds, memory=cache_folder() / "endpoints"
-    )
-    writer = CachedWriter(plain, Store(cache_folder() / "replies.sqlite"))
-    models = {
-        rendering: partial(
-            Model, writer, template, rendering, settings.diff_chars, settings.max_tokens, settings.temperature
-        )
-        for rendering, template in run.plan(f"systems/{name}")["templates"].items()
-    }
-    workers = min(runtime.concurrency, plain.concurrency)
+    title, writer = f"{run.name}-{name}", CachedWriter(run.writer(), open_replies())
+    models = models_of(run, name, writer)
+    workers = min(run.params.runtime.concurrency, writer.concurrency)
     scores = {}
     if len(models) > 1 and trial:
-        scores = try_renderings(title, SYSTEMS[name], [(_case(row), row["answer"]) for row in trial], models, workers)
+        scores = try_renderings(title, SYSTEMS[name], [(case_of(row), row["answer"]) for row in trial], models, workers)
     rendering = max(models, key=lambda form: scores.get(form, 0))
-    written = generate(title, SYSTEMS[name], [_case(row) for row in test], models[rendering], workers)
+    written = generate(title, SYSTEMS[name], [case_of(row) for row in test], models[rendering], workers)
     replies = [reply for item in written for reply in item.replies]
     faults = [fault_of(item.replies[-1]) for item in written]
     return [item.message for item in written], {

@@ -4,7 +4,6 @@ It runs every time. A later stage reruns only if its own file of the plan comes 
 """
 
 import hashlib
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,7 +19,6 @@ from commitwright.hub import revision_of
 from commitwright.store import fingerprint
 from commitwright.systems import SYSTEMS
 from commitwright.systems.model import builtin_template
-from commitwright.writers import open_writer
 from commitwright.writers.base import Rendering
 from stages.run import Run, cache_folder, mirror_folder, stage, write_json
 
@@ -83,7 +81,7 @@ def _system(run: Run, name: str) -> dict[str, Any] | None:
     plan: dict[str, Any] = {"code": fingerprint(sorted(_code(system.module, {}).items()))}
     if system.prompt:
         with _checking("writer.model"):
-            writer = open_writer(settings.model, os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY"))
+            writer = run.writer()
             plan |= {"writer": writer.identity, "settings": settings.model_dump()}
         renderings = [form for form in writer.renderings if settings.rendering in ("best", form)]
         if not renderings:

@@ -11,6 +11,8 @@ from typing import Any
 from commitwright.errors import CommitwrightError
 from commitwright.git.repo import Repo
 from commitwright.git.sources import locate
+from commitwright.writers import open_writer
+from commitwright.writers.base import Writer
 from stages.params import Corpus, Params, load
 
 
@@ -35,6 +37,11 @@ class Run:
 
     def repo(self, source: int) -> Repo:
         return locate(self.corpus.sources[source].git or "", cache_folder() / "clones", mirror_folder())
+
+    def writer(self) -> Writer:
+        endpoint = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY")
+        deadline, memory = self.params.runtime.deadline_seconds, cache_folder() / "endpoints"
+        return open_writer(self.params.writer.model, *endpoint, deadline=deadline, memory=memory)
 
     def output(self, name: str) -> Path:
         """An output folder. It stays empty in a stage that is not needed."""

@@ -9,6 +9,7 @@ import time
 import urllib.request
 from contextlib import suppress
 
+import polars as pl
 import pytest
 from endpoint import completion, error
 from repository import NEW_READER
@@ -94,6 +95,27 @@ def test_only_what_a_change_touches_reruns(ran):
         "report@self",
     ]
     assert len(ran.endpoint.requests) == 2
+
+
+def test_a_batch_answered_elsewhere_stands_in_for_the_endpoint(ran, tmp_path):
+    ran.configure({"systems.zero_shot": {"chat": str(tmp_path / "prompt.txt")}})
+    (tmp_path / "prompt.txt").write_text("For a batch: $diff")
+    ran.run("stages/python", "stages.batch", "export", tmp_path / "requests.jsonl")
+    requests = [json.loads(line) for line in (tmp_path / "requests.jsonl").read_text().splitlines()]
+    assert [request["body"]["messages"][0]["content"][:11] for request in requests] == ["For a batch"] * 4
+    assert "File exists" in ran.run("stages/python", "stages.batch", "export", tmp_path / "requests.jsonl", status=1)
+    assert "line 1" in ran.run("stages/python", "stages.batch", "import", tmp_path / "requests.jsonl", status=1)
+
+    responses = [None, *[{"status_code": 200, "body": completion("fix: from the batch")[1]}] * 3]
+    answers = [
+        {"custom_id": asked["custom_id"], "response": got} for asked, got in zip(requests, responses, strict=True)
+    ]
+    (tmp_path / "answers.jsonl").write_text("\n".join(map(json.dumps, reversed(answers))))
+    assert "imported 3 answers; 1" in ran.run("stages/python", "stages.batch", "import", tmp_path / "answers.jsonl")
+    ran.dvc("repro", "generate@self-zero_shot")
+    assert len(ran.endpoint.requests) == 1
+    messages = pl.read_parquet(ran.path / "data/self/predictions/zero_shot/messages.parquet")["message"]
+    assert messages.to_list() == [ran.endpoint.default, *["fix: from the batch"] * 3]
 
 
 def test_two_experiments_are_compared(ran):

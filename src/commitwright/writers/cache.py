@@ -3,6 +3,7 @@
 import json
 import threading
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import asdict
 
 from commitwright.store import Store, fingerprint
@@ -26,6 +27,14 @@ class CachedWriter:
         with lock:  # two commits can give one prompt, and the second then waits for the first's reply
             if (stored := self._store.get(key)) is not None:
                 return Reply(**json.loads(stored))
-            reply = self._writer.write(request)
-            self._store.put([(key, json.dumps(asdict(reply)).encode())])
-            return reply
+            return self._ask(key, request)
+
+    def _ask(self, key: str, request: Request) -> Reply:
+        reply = self._writer.write(request)
+        keep(self._store, {key: reply})
+        return reply
+
+
+def keep(store: Store, replies: Mapping[str, Reply]) -> None:
+    """A reply that is there already stays, since scores may rest on it."""
+    store.put([(key, json.dumps(asdict(reply)).encode()) for key, reply in replies.items() if store.get(key) is None])

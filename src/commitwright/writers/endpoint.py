@@ -27,7 +27,7 @@ _OPTIONAL = ("max_tokens", "max_completion_tokens", "temperature", "store")
 _OVERFLOW = re.compile(
     r"context[ _-]?(length|window|size|limit)|too (long|many tokens|large)|maximum .{0,30}(length|tokens)|n_ctx", re.I
 )
-_MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 _CAUSES = {
     401: "the API key was rejected; check OPENAI_API_KEY",
     403: "this API key may not use the model",
@@ -92,16 +92,23 @@ class EndpointWriter:
             if not response.is_success:
                 raise self._failure(_CAUSES.get(response.status_code, f"HTTP {response.status_code}"))
             listed = {model["id"] for model in response.json()["data"]}
-        except (httpx2.HTTPError, *_MALFORMED):
+        except (httpx2.HTTPError, *MALFORMED):
             raise self._failure("no usable answer") from None
         known = {self._model, f"{self._model}:latest"} & listed
         return f"{self.identity} answers" + ("" if known else ", but does not list that model")
 
+    def batch_body(self, request: Request) -> dict[str, Any]:
+        """A batch cannot adapt to an error, so it carries one cap: the newer, unless that is known to fail."""
+        return self._body(request, self._rejected if self._rejected & _CAPS else {*self._rejected, "max_tokens"})
+
+    def _body(self, request: Request, without: set[str]) -> dict[str, Any]:
+        fields = {**dict.fromkeys(_CAPS, request.max_tokens), "temperature": request.temperature, "store": False}
+        kept = {name: value for name, value in sorted(fields.items()) if name not in without}
+        return {"model": self._model, "messages": [{"role": "user", "content": request.prompt}], **kept}
+
     def _attempt(self, send: transport.Transport, request: Request, timeout: float) -> Reply | None:
         """None means that the request has been adapted and can go again at once."""
-        fields = {**dict.fromkeys(_CAPS, request.max_tokens), "temperature": request.temperature, "store": False}
-        body: dict[str, Any] = {name: value for name, value in sorted(fields.items()) if name not in self._rejected}
-        body |= {"model": self._model, "messages": [{"role": "user", "content": request.prompt}]}
+        body = self._body(request, self._rejected)
         try:
             response = send("/chat/completions", body, timeout)
         except httpx2.TimeoutException:
@@ -114,15 +121,15 @@ class EndpointWriter:
             self._adapt_or_raise(response, set(body))
             return None
         try:
-            return _reply(response.json())
-        except _MALFORMED:
+            return reply_of(response.json())
+        except MALFORMED:
             raise _Passing("the answer is not a chat completion") from None
 
     def _adapt_or_raise(self, response: httpx2.Response, sent: set[str]) -> None:
         """A server's own wording is matched but never shown, since it may repeat the key or the prompt."""
         status, wording = response.status_code, response.text
         kind = code = param = ""
-        with suppress(*_MALFORMED):
+        with suppress(*MALFORMED):
             error = response.json().get("error") or response.json()
             kind, code, param = (str(error.get(name) or "") for name in ("type", "code", "param"))
         if "insufficient_quota" in (kind, code):
@@ -151,7 +158,7 @@ class EndpointWriter:
         return CommitwrightError(f"{self.identity}: {cause}")
 
 
-def _reply(answer: Any) -> Reply:
+def reply_of(answer: Any) -> Reply:
     choice, usage = answer["choices"][0], answer.get("usage") or {}
     message, ending = choice["message"], choice.get("finish_reason")
     text = message.get("content") or message.get("refusal") or ""

@@ -1,0 +1,45 @@
+"""Requests and answers as files in OpenAI's Batch format. A request's id is its key in the reply cache."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from commitwright.errors import CommitwrightError
+from commitwright.writers.base import Reply
+from commitwright.writers.endpoint import MALFORMED, reply_of
+
+
+def write_requests(bodies: Mapping[str, dict[str, Any]], path: Path) -> None:
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            for key, body in bodies.items():
+                request = {"custom_id": key, "method": "POST", "url": "/v1/chat/completions", "body": body}
+                print(json.dumps(request), file=file)
+    except OSError as error:
+        raise CommitwrightError(f"cannot create {path}: {error.strerror}") from None
+
+
+def read_answers(path: Path) -> dict[str, Reply | None]:
+    """None for a request that failed. A line that is no answer at all is an error."""
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+    except (OSError, UnicodeDecodeError) as error:
+        raise CommitwrightError(f"cannot read {path} as UTF-8 text: {error}") from None
+    answers: dict[str, Reply | None] = {}
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                key, reply = _answer(json.loads(line))
+            except MALFORMED:
+                raise CommitwrightError(f"{path}, line {number}: not a batch's answer to an exported request") from None
+            answers[key] = answers.get(key) or reply
+    return answers
+
+
+def _answer(record: Any) -> tuple[str, Reply | None]:
+    key, response = record["custom_id"], record["response"]
+    if not re.fullmatch(r"[0-9a-f]{64}", key):
+        raise ValueError(key)
+    return key, reply_of(response["body"]) if response and response["status_code"] == 200 else None
