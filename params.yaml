@@ -4,7 +4,7 @@ selected: [self]
 corpora:
   self:
     sources:
-      - {git: ., rev: "e8e8555e15183fa254b2eefb4b7003e089ad7cf3"}
+      - {git: ., rev: "c6a11c842c4aa126b93b00101a7e8859eec48ae1"}
     filters: {format: angular}
     split: {by: stratified, test: 0.2, valid: 0.1}
     systems: [floor, nngen, zero_shot, rag, arc_pr, arc_pr_golden]
