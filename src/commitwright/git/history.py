@@ -11,6 +11,7 @@ from commitwright.git.repo import PATCH_OPTIONS, Repo, failure
 
 MAX_PATCH_BYTES = 32 << 20
 _BLOCK = 1 << 16
+_IDS_A_COMMAND = 500
 _BATCH = 200  # this many ids fit in a pipe, so writing them never waits for git
 
 
@@ -32,6 +33,12 @@ def entries(repo: Repo, *selection: str) -> Generator[Entry, None, None]:
             yield Entry(commit, tuple(parents.split()), author, int(stamp or 0), message.strip())
         if process.wait():
             raise failure(process.communicate()[1])
+
+
+def entries_of(repo: Repo, commits: Sequence[str]) -> Iterator[Entry]:
+    """These commits, in this order. Reads no further than it is asked to."""
+    for start in range(0, len(commits), _IDS_A_COMMAND):
+        yield from entries(repo, "--no-walk=unsorted", *commits[start : start + _IDS_A_COMMAND])
 
 
 def patches(

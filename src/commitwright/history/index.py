@@ -16,7 +16,7 @@ from commitwright.changes.words import words
 from commitwright.classify.features import Features, features, sample
 from commitwright.conventions.message import is_bot, subject_line
 from commitwright.corpora.routine import is_routine
-from commitwright.git.history import Entry, entries, patches
+from commitwright.git.history import Entry, entries_of, patches
 from commitwright.git.repo import Repo
 from commitwright.retrieve.bm25 import Bm25
 
@@ -27,7 +27,6 @@ _TABLES = (
     "CREATE TABLE features (row INTEGER PRIMARY KEY, json TEXT)",
     "CREATE TABLE touched (path TEXT, row INTEGER, PRIMARY KEY (path, row)) WITHOUT ROWID",
 )
-_BATCH = 500
 _MAX_PATCH_BYTES = 1 << 20  # a larger commit gives only its subject, so that none can hold up a run
 
 
@@ -51,10 +50,8 @@ class Index:
         """Returns the people's commits in the window's order. What there is no time to read waits for the next run."""
         stored = dict(self._db.execute("SELECT sha, row FROM commits"))
         self._remove([stored[sha] for sha in stored.keys() - set(window)])
-        missing = [sha for sha in window if sha not in stored]
-        for start in range(0, len(missing), _BATCH):
-            if not self._read(repo, missing[start : start + _BATCH], deadline):
-                break
+        if missing := [sha for sha in window if sha not in stored]:
+            self._read(repo, missing, deadline)
         rows = {row[1]: Known(*row) for row in self._db.execute("SELECT row, sha, subject, routine FROM commits")}
         return [rows[sha] for sha in window if sha in rows and rows[sha].subject]
 
@@ -66,10 +63,10 @@ class Index:
     def features(self) -> dict[int, Features]:
         return {row: json.loads(text) for row, text in self._db.execute("SELECT row, json FROM features")}
 
-    def _read(self, repo: Repo, commits: Sequence[str], deadline: float) -> bool:
-        """False if time ran out. Merges and bots are stored without a subject, so as not to be read again."""
+    def _read(self, repo: Repo, commits: Sequence[str], deadline: float) -> None:
+        """Merges and bots are stored without a subject, so as not to be read again."""
         people = {}
-        for entry in entries(repo, "--no-walk=unsorted", *commits):
+        for entry in entries_of(repo, commits):
             if by_person(entry):
                 people[entry.id] = entry
             else:
@@ -77,7 +74,6 @@ class Index:
         with closing(patches(repo, list(people), deadline, _MAX_PATCH_BYTES)) as found:
             for sha, patch in found:
                 self._add(people.pop(sha), parse(patch or ""))
-        return not people
 
     def _add(self, entry: Entry, change: Change) -> None:
         subject = subject_line(entry.message)

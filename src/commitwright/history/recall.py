@@ -4,16 +4,17 @@ import math
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from commitwright.changes.diff import Change
+from commitwright.changes.diff import Change, parse
 from commitwright.classify.features import sample
 from commitwright.conventions.style import RECENT, detect
 from commitwright.conventions.tickets import take_ticket
+from commitwright.git.history import entries_of
 from commitwright.git.repo import Repo
 from commitwright.history.context import Context
 from commitwright.history.index import Index
@@ -30,6 +31,11 @@ _RECENT = 10
 
 def window(repo: Repo, base: str) -> list[str]:
     return repo.run("rev-list", f"--max-count={WINDOW}", base, "--").split()
+
+
+def ancestors_of(repo: Repo, commits: Sequence[str]) -> list[list[str]]:
+    """The window that each commit had before it."""
+    return [window(repo, entry.parents[0]) if entry.parents else [] for entry in entries_of(repo, commits)]
 
 
 def index_folder(repo: Repo) -> Path:
@@ -105,6 +111,17 @@ class Memory:
             model = fit_model(self.folder, base, style.convention, len(known), headers, stored)
         context = replace(context, style=style, recent=tuple(take_ticket(line)[0] for line in own[:_RECENT]))
         return with_labels(context, change, part, author, model)
+
+
+def recall_each(repo: Repo, commits: Sequence[tuple[str, str]], fixed: Mapping[str, Any]) -> Iterator[Context]:
+    """Takes pairs of commit id and diff, oldest first. The index is a new one, which grows commit by commit."""
+    import tempfile
+
+    described = list(entries_of(repo, [commit for commit, _ in commits]))
+    with tempfile.TemporaryDirectory() as scratch:
+        memory = Memory(repo, Path(scratch) / "index", fixed)
+        for (_, diff), entry in zip(commits, described, strict=True):
+            yield memory.recall(parse(diff), entry.parents[0] if entry.parents else None, entry.author)
 
 
 def _delete(folder: Path) -> None:
