@@ -84,3 +84,19 @@ def model(endpoint, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", endpoint.url)
     monkeypatch.setenv("COMMITWRIGHT_MODEL", "tiny")
     return endpoint
+
+
+@pytest.fixture(scope="session")
+def tiny_llama(tmp_path_factory, isolated):
+    """An untrained language model, small enough to be tuned in seconds."""
+    import torch
+    from transformers import AutoTokenizer, LlamaConfig, LlamaForCausalLM
+
+    folder = tmp_path_factory.mktemp("tiny_llama")
+    tokenizer = AutoTokenizer.from_pretrained("HuggingFaceTB/SmolLM2-135M-Instruct")
+    shape = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
+    torch.manual_seed(0)
+    config = LlamaConfig(**shape, vocab_size=len(tokenizer), tie_word_embeddings=True, initializer_range=0.1)
+    LlamaForCausalLM(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder

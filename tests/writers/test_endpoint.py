@@ -19,7 +19,7 @@ REQUEST = Request("Describe this.", max_tokens=40)
 
 @pytest.fixture(params=["sdk", "direct"])
 def writer(endpoint, request):
-    return open_writer("tiny", endpoint.url, None, deadline=5, sdk=request.param == "sdk")
+    return open_writer("tiny", endpoint.url, None, deadline=5, lasting=request.param == "sdk")
 
 
 def ask(writer):

@@ -15,6 +15,11 @@ def is_local(model: str) -> bool:
     return model.partition(":")[0] == "local"
 
 
+def local_name(model: str) -> str:
+    """The hub id or folder in a local model's name."""
+    return model.partition(":")[2] or DEFAULT_LOCAL_MODEL
+
+
 def open_writer(
     model: str,
     base_url: str | None,
@@ -22,13 +27,13 @@ def open_writer(
     *,
     deadline: float = 60,
     memory: Path | None = None,
-    sdk: bool = True,
+    lasting: bool = True,
 ) -> "Writer":
-    """Reads a model's name. Nothing is loaded or sent yet."""
+    """Reads a model's name. Nothing is loaded or sent yet. A writer that is not `lasting` is chosen to start fast."""
     if is_local(model):
         from commitwright.writers.local import LocalWriter
 
-        return LocalWriter(model.partition(":")[2] or DEFAULT_LOCAL_MODEL)
+        return LocalWriter(local_name(model), lasting)
 
     from commitwright.writers.endpoint import OPENAI_URL, EndpointWriter
 
@@ -41,4 +46,4 @@ def open_writer(
             f"the model '{model}' has no endpoint, so nothing was sent: set OPENAI_BASE_URL for your own server,"
             f" or name it openai:{model} for OpenAI or local:{model} for Hugging Face"
         )
-    return EndpointWriter(model, base_url, api_key, deadline, memory, sdk)
+    return EndpointWriter(model, base_url, api_key, deadline, memory, sdk=lasting)

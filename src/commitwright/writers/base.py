@@ -18,6 +18,9 @@ class Request:
     """A writer that can stop after the first line of the message may do so."""
     sample: int = 0
     """Tells apart requests that are otherwise equal."""
+    top_p: float = 1.0
+    others: tuple[float, ...] = ()
+    """The temperatures of further replies. Only a local model gives them, since it reads the prompt once for all."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Reply:
     refused: bool = False
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    others: tuple[str, ...] = ()
+    """Those of the further replies that came to an end."""
 
 
 class PromptTooLong(CommitwrightError):

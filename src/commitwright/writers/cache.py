@@ -9,6 +9,8 @@ from dataclasses import asdict
 from commitwright.store import Store, fingerprint
 from commitwright.writers.base import Reply, Request, Writer
 
+_UNUSED = (("top_p", 1.0), ("others", ()))
+
 
 class CachedWriter:
     def __init__(self, writer: Writer, store: Store) -> None:
@@ -21,12 +23,15 @@ class CachedWriter:
         return self._writer.probe()
 
     def write(self, request: Request) -> Reply:
-        key = fingerprint(self.identity, asdict(request))
+        # Fields that are newer than some stored replies count only when they are used.
+        fields = {name: value for name, value in asdict(request).items() if (name, value) not in _UNUSED}
+        key = fingerprint(self.identity, fields)
         with self._guard:
             lock = self._in_flight[key]
         with lock:  # two commits can give one prompt, and the second then waits for the first's reply
             if (stored := self._store.get(key)) is not None:
-                return Reply(**json.loads(stored))
+                reply = json.loads(stored)
+                return Reply(**reply | {"others": tuple(reply.get("others", ()))})
             return self._ask(key, request)
 
     def _ask(self, key: str, request: Request) -> Reply:

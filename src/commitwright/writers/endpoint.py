@@ -23,7 +23,7 @@ OPENAI_URL = "https://api.openai.com/v1"
 _ATTEMPTS = 8
 _ATTEMPTS_TO_CONNECT = 3
 _CAPS = {"max_tokens", "max_completion_tokens"}
-_OPTIONAL = ("max_tokens", "max_completion_tokens", "temperature", "store")
+_OPTIONAL = ("max_tokens", "max_completion_tokens", "temperature", "top_p", "store")
 _OVERFLOW = re.compile(
     r"context[ _-]?(length|window|size|limit)|too (long|many tokens|large)|maximum .{0,30}(length|tokens)|n_ctx", re.I
 )
@@ -103,6 +103,7 @@ class EndpointWriter:
 
     def _body(self, request: Request, without: set[str]) -> dict[str, Any]:
         fields = {**dict.fromkeys(_CAPS, request.max_tokens), "temperature": request.temperature, "store": False}
+        fields |= {"top_p": request.top_p} if request.top_p < 1 else {}
         kept = {name: value for name, value in sorted(fields.items()) if name not in without}
         return {"model": self._model, "messages": [{"role": "user", "content": request.prompt}], **kept}
 

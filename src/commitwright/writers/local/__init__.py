@@ -1,0 +1,107 @@
+"""A causal language model run in this process."""
+
+import json
+import shutil
+from functools import cached_property
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+from commitwright.errors import CommitwrightError
+from commitwright.hub import config_of, file_of, pretrained, revision_of
+from commitwright.store import fingerprint
+from commitwright.writers.base import PromptTooLong, Rendering, Reply, Request
+from commitwright.writers.cleaning import clean
+
+if TYPE_CHECKING:
+    from commitwright.writers.local.network import Network
+
+
+def require_extra() -> None:
+    if not all(map(find_spec, ("torch", "transformers", "ml_dtypes", "peft"))):
+        raise CommitwrightError("a local model needs the `local` extra: in a clone, run pip install '.[local]'")
+
+
+class LocalWriter:
+    renderings: tuple[Rendering, ...] = ("completion", "chat")
+    concurrency = 1  # one request already keeps every core busy
+
+    def __init__(self, model: str, lasting: bool) -> None:
+        """Only a `lasting` writer goes to a GPU by choice, since starting one takes longer than a message."""
+        require_extra()
+        self._name, self._lasting = model, lasting
+
+    @cached_property
+    def identity(self) -> str:
+        return f"{self._name} at {revision_of(self._name)}"
+
+    def probe(self) -> str:
+        return f"{self.identity} runs on this machine"
+
+    def write(self, request: Request) -> Reply:
+        from commitwright.writers.local.sampling import Tokens, continuations
+
+        prompt = self._encode(request)
+        if len(prompt) + request.max_tokens > self._config.get("max_position_embeddings", float("inf")):
+            raise PromptTooLong(f"the prompt does not fit the context of {self._name}")
+
+        def is_done(tokens: Tokens) -> bool:
+            whole_lines = self._tokenizer.decode(tokens).rpartition("\n")[0]
+            has_line = whole_lines.strip() if request.rendering == "completion" else clean(whole_lines)
+            return tokens[-1] in self._ends or (request.one_line and bool(has_line))
+
+        seed = int(fingerprint(request.prompt, request.sample)[:8], 16)
+        drawn = continuations(self._network, prompt, request, seed, is_done)
+        return Reply(
+            self._tokenizer.decode(drawn[0]),
+            cut_off=not is_done(drawn[0]),
+            prompt_tokens=len(prompt),
+            completion_tokens=sum(map(len, drawn)),
+            others=tuple(self._tokenizer.decode(tokens) for tokens in drawn[1:] if is_done(tokens)),
+        )
+
+    def _encode(self, request: Request) -> list[int]:
+        text, templated = request.prompt, request.rendering == "chat" and self._full_tokenizer.chat_template
+        if templated:
+            turns = [{"role": "user", "content": text}]
+            text = self._full_tokenizer.apply_chat_template(turns, add_generation_prompt=True, tokenize=False)
+        return list(self._tokenizer.encode(text, add_special_tokens=not templated).ids)
+
+    @cached_property
+    def _config(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads(config_of(self._name).read_bytes()))
+        except (ValueError, TypeError):
+            raise CommitwrightError(f"cannot load '{self._name}': its config.json is damaged") from None
+
+    @cached_property
+    def _ends(self) -> set[int]:
+        return {token for token, added in self._tokenizer.get_added_tokens_decoder().items() if added.special}
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from tokenizers import Tokenizer
+
+        if not (path := file_of(self._name, "tokenizer.json")):
+            return self._full_tokenizer.backend_tokenizer
+        try:
+            return Tokenizer.from_file(str(path))
+        except Exception as error:  # the library raises nothing narrower
+            raise CommitwrightError(f"cannot load {path}: {error}") from None
+
+    @cached_property
+    def _full_tokenizer(self) -> Any:
+        from transformers import AutoTokenizer
+
+        return pretrained(AutoTokenizer, self._name)
+
+    @cached_property
+    def _network(self) -> "Network":
+        from commitwright.writers.local import llama
+
+        on_gpu = self._lasting and shutil.which("nvidia-smi")
+        if llama.supports(self._config) and not on_gpu and (weights := file_of(self._name, "model.safetensors")):
+            return llama.Llama(weights, self._config)
+
+        from commitwright.writers.local.any_model import AnyModel
+
+        return AnyModel(self._name)
