@@ -4,6 +4,8 @@ COMMITWRIGHT_MIRRORS=... stages/python benchmarks.fit_ranker
 """
 
 import json
+import math
+import random
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import mean
 from typing import Any
@@ -15,10 +17,9 @@ from commitwright.changes.diff import parse
 from commitwright.corpora.commit import Sieve
 from commitwright.corpora.git_reader import read_git
 from commitwright.corpora.spec import Filters, Source
-from commitwright.evaluate.replay import replay
 from commitwright.evaluate.rouge import rouge_l
 from commitwright.git.sources import locate, name_of, pin
-from commitwright.history.recall import without_history
+from commitwright.history.recall import recall_each, without_history
 from commitwright.systems import draft
 from commitwright.systems.draft import ranker, trees
 from commitwright.systems.draft.files import plain_fact
@@ -31,6 +32,8 @@ Lesson = tuple[View, str]
 """A replayed change, and the subject that its author wrote."""
 
 _COMMITS_A_REPOSITORY = 400
+_SHARE_OF_MISSES = 0.25
+"""Most words are in no subject, so only this share of those is learned from, and the odds are then corrected."""
 _NO_TREES: list[Any] = []
 
 
@@ -39,31 +42,27 @@ def lessons(source: Source, newest: int, skip: int = 0) -> Iterator[Lesson]:
     tip, repo = pin(url, source.rev, *folders), locate(url, *folders)
     sieve = Sieve(Filters(format=None, drop_bots=True, drop_routine=True, newest=newest))
     commits = list(read_git(repo, tip, url, sieve))[skip:][::-1]
-    for commit, found in zip(commits, replay(repo, [(commit.sha, commit.diff) for commit in commits], {}), strict=True):
-        yield View(parse(commit.diff), found.context), found.context.style.subject_of(commit.message)
+    contexts = recall_each(repo, [(commit.sha, commit.diff) for commit in commits], {})
+    for commit, context in zip(commits, contexts, strict=True):
+        yield View(parse(commit.diff), context), context.style.subject_of(commit.message)
 
 
 def fit(training: Sequence[Lesson]) -> None:
     # Some changes are also seen as a new repository would see them.
     fresh = [(View(view.change, without_history(view.change, {})), subject) for view, subject in training[::4]]
     training = [(view, subject) for view, subject in (*training, *fresh) if not plain_fact(view)]
-    rows, labels = [], []
+    rows, labels, chance = [], [], random.Random(0)
     for view, subject in training:
         salience, real = Salience(view, _NO_TREES), set(tokens(subject))
-        asked: set[str] = set()
-
-        def note(text: str, asked: set[str] = asked) -> float:
-            asked.update(tokens(text))
-            return 0.0
-
-        salience.of_text = note  # type: ignore[method-assign]
-        for proposal in ranker.proposals(view, salience):
-            note(proposal.subject)
-        rows += [salience.features(token) for token in sorted(asked)]
-        labels += [token in real for token in sorted(asked)]
-    shape = {"max_depth": 5, "max_leaf_nodes": 16, "early_stopping": False, "l2_regularization": 5, "random_state": 0}
-    model = HistGradientBoostingClassifier(max_iter=80, learning_rate=0.12, min_samples_leaf=80, **shape)
+        proposed = {token for proposal in ranker.proposals(view, salience) for token in tokens(proposal.subject)}
+        for token in sorted(proposed.union(salience.vocabulary)):
+            if token in real or chance.random() < _SHARE_OF_MISSES:
+                rows.append(salience.features(token))
+                labels.append(token in real)
+    shape = {"max_depth": 6, "max_leaf_nodes": 20, "early_stopping": False, "l2_regularization": 5, "random_state": 0}
+    model = HistGradientBoostingClassifier(max_iter=140, learning_rate=0.1, min_samples_leaf=80, **shape)
     words = _export(model.fit(np.array(rows, dtype=float), labels))
+    words[0] = round(words[0] + math.log(_SHARE_OF_MISSES), 4)
 
     rows, gaps = [], []
     for view, subject in training:
@@ -107,8 +106,10 @@ def main() -> None:
     benchmark = corpora["replay"]
     outside = [source for source in corpora["angular"].sources if source.git not in {s.git for s in benchmark.sources}]
     fit([lesson for source in outside for lesson in lessons(source, _COMMITS_A_REPOSITORY)])
-    test, tuning = int(benchmark.split.test), int(benchmark.split.valid)
-    windows = {name_of(source.git or ""): list(lessons(source, test + tuning, test)) for source in benchmark.sources}
+    windows = {}
+    for source in benchmark.sources:
+        test = source.test or int(benchmark.split.test)
+        windows[name_of(source.git or "")] = list(lessons(source, test + int(benchmark.split.valid), test))
     print("Subject ROUGE-L on the tuning windows:", json.dumps(scores(windows), indent=2))
 
 

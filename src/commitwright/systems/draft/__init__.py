@@ -1,6 +1,7 @@
 """A message without a model: extractors propose subjects from facts of the change, and one ranker picks."""
 
 import textwrap
+from collections.abc import Callable
 
 from commitwright.changes.diff import FileChange
 from commitwright.conventions import verb_object
@@ -10,18 +11,21 @@ from commitwright.conventions.verbs import verb_of
 from commitwright.systems.case import Case
 from commitwright.systems.draft.files import plain_fact
 from commitwright.systems.draft.ranker import rank
-from commitwright.systems.draft.view import View
+from commitwright.systems.draft.view import Proposal, View
 
 _BODY_FILES = 8
 
 
 def write(case: Case) -> list[str]:
-    """A hint that reads as an order becomes the subject; any other becomes the body."""
+    return messages(case, subjects(View(case.change, case.context)))
+
+
+def messages(case: Case, found: list[str]) -> list[str]:
+    """From subjects, the best first. A hint that reads as an order goes before them; any other becomes the body."""
     style, wishes = case.context.style, case.wishes
     hint = wishes.feedback or wishes.hint
-    found = subjects(View(case.change, case.context))
     if style.convention == "verb-object":
-        found.sort(key=lambda subject: verb_object.parse(subject) is None)
+        found = sorted(found, key=lambda subject: verb_object.parse(subject) is None)
     headers = [Header(case.type, case.scope, subject) for subject in found]
     reason = "\n\n".join(textwrap.fill(part, 72) for part in hint.split("\n\n"))
     if "\n" not in hint and (verb_of(style.subject_of(hint).partition(" ")[0]) or style.subject_of(hint) != hint):
@@ -34,13 +38,13 @@ def write(case: Case) -> list[str]:
     return ["\n\n".join(filter(None, [line, *body])) for line in lines]
 
 
-def subjects(view: View) -> list[str]:
+def subjects(view: View, ranking: Callable[[View], list[Proposal]] = rank) -> list[str]:
     """The best first. Those that fit the project's length come before those that would have to be cut."""
     if fact := plain_fact(view):
         return [fact]
     context = view.context
     room = context.style.max_length - len(compose(Header(context.types[0], context.scopes[0], ""), context.style))
-    return sorted((proposal.subject for proposal in rank(view)), key=lambda subject: len(subject) > room)
+    return sorted((proposal.subject for proposal in ranking(view)), key=lambda subject: len(subject) > room)
 
 
 def _body(case: Case) -> str:

@@ -1,5 +1,7 @@
 """Gathers the extractors' proposals and orders them by the overlap each can expect with the real subject."""
 
+from functools import lru_cache
+
 from commitwright.changes.grounding import ungrounded
 from commitwright.changes.secrets import MARK
 from commitwright.systems.draft import edits, files, names, precedents, prose, trees
@@ -50,11 +52,15 @@ def features(proposal: Proposal, salience: Salience) -> list[float]:
 
 
 def rank(view: View) -> list[Proposal]:
-    forests = trees.forests()
-    salience = Salience(view, forests["words"])
+    salience = salience_of(view)
+    return sorted(proposals(view, salience), key=lambda proposal: expected(proposal, salience), reverse=True)
 
-    def expected(proposal: Proposal) -> float:
-        values = features(proposal, salience)
-        return values[0] + trees.total(forests["subjects"], values)
 
-    return sorted(proposals(view, salience), key=expected, reverse=True)
+def expected(proposal: Proposal, salience: Salience) -> float:
+    values = features(proposal, salience)
+    return values[0] + trees.total(trees.forests()["subjects"], values)
+
+
+@lru_cache(maxsize=1)
+def salience_of(view: View) -> Salience:
+    return Salience(view, trees.forests()["words"])

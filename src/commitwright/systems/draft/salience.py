@@ -12,7 +12,11 @@ from commitwright.systems.draft import trees
 from commitwright.systems.draft.view import View
 
 _TOKEN = re.compile(r"[a-z0-9]+")
-_ROLES = ("source", "test", "docs", "ci", "build", "config")
+_ROLES = ("source", "test", "docs")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
+# Code spans, strings, calls, keys and members.
+_SETTINGS = (r"`([^`\n]{1,40})`", r"""["']([^"'\n]{1,80})["']""", r"\b(\w+)\(", r"\b(\w+)\??:", r"\.(\w+)")
+_SENTENCE = re.compile(r" [a-z]+ [a-z]+ [a-z]+ ")
 
 
 def tokens(text: str) -> list[str]:
@@ -21,6 +25,10 @@ def tokens(text: str) -> list[str]:
 
 def _count(texts: Iterable[str]) -> Counter[str]:
     return Counter(tokens("\n".join(texts)))
+
+
+def _stem(token: str) -> str:
+    return _ENDING.sub("", token)
 
 
 class Salience:
@@ -33,6 +41,9 @@ class Salience:
         similar: Counter[str] = Counter()
         for precedent in view.context.similar:
             similar.update(dict.fromkeys(tokens(style.subject_of(precedent.message)), precedent.similarity))
+        lines = [line for file in view.files for line in file.added + file.removed]
+        edited = "\n".join(lines)
+        names = [file.path.rpartition("/")[2] for file in view.files]
         self._sources = [
             added,
             removed,
@@ -53,15 +64,35 @@ class Salience:
             _count(view.context.scopes[:1] + view.context.types[:1]),
             similar,
             _count(style.subject_of(precedent.message) for precedent in view.context.same_files),
+            *(_count(re.findall(setting, edited)) for setting in _SETTINGS),
+            _count(filter(_SENTENCE.search, lines)),
+            Counter(word for name in names for word in {*tokens(name), *words(name)}),
+            _count(file.path for file in view.files if file.status != "modified"),
         ]
+        self._recent = _count(map(style.subject_of, view.context.recent))
+        self._order = {token: place for place, token in enumerate(added + removed)}
+        everywhere = _count([edited])
+        self._shares = [
+            (counts, counts.total() + 1)
+            for counts in (added + removed, self._sources[2] + self._sources[3], everywhere)
+        ]
+        self._stems: Counter[str] = Counter()
+        for token, count in (everywhere + self._sources[6]).items():
+            self._stems[_stem(token)] += count
+        self._stem_total = self._stems.total() + 1
         self._parts = {name.lower(): words(name) for names in view.edited_names for name in names}
         self.change = [
             len(added | removed),
             len(view.change),
             len(view.titles),
             added.total() / (added.total() + removed.total() + 1),
-            *(view.main.role == role for role in _ROLES[:3]),
+            *(view.main.role == role for role in _ROLES),
         ]
+
+    @property
+    def vocabulary(self) -> list[str]:
+        """Every word of the change and its precedents."""
+        return sorted(set().union(*self._sources))
 
     def features(self, token: str) -> list[float]:
         size = self._context.commits + 1
@@ -69,8 +100,16 @@ class Salience:
         seen = [self._context.vocabulary.get(part, {}) for part in parts]
         in_changes = min(max(fields.get("lines", 0), fields.get("paths", 0)) for fields in seen)
         in_subjects, echoed = (min(fields.get(name, 0) for fields in seen) for name in ("subject", "echo"))
+        counts, stem = [source.get(token, 0) for source in self._sources], _stem(token)
         return [
-            *(source[token] for source in self._sources),
+            *counts,
+            len(counts) - counts.count(0),
+            *(source[token] / total for source, total in self._shares),
+            self._stems[stem],
+            self._stems[stem] / self._stem_total,
+            stem != token,
+            self._order.get(token, -1),
+            self._recent[token],
             *self.change,
             in_changes / size,
             in_subjects / size,
