@@ -16,7 +16,6 @@ from commitwright.git.repo import Repo
 from commitwright.history.recall import Memory, index_folder, without_history
 from commitwright.systems import SYSTEMS
 from commitwright.systems.case import Case, Wishes, in_context
-from commitwright.writers import is_local
 
 MAX_HINT_CHARS = 2000
 
@@ -52,10 +51,6 @@ class Desk:
             return in_context(change, without_history(change, self.settings.style), wishes)
         memory = Memory(self.repo, index_folder(self.repo), self.settings.style, _READING_SECONDS, self.notify)
         context = memory.recall(change, pending.base, staged.author(self.repo))
-        if is_local(self.model_name or ""):
-            from commitwright.history.past import with_diffs
-
-            context = with_diffs(self.repo, context, self.settings.get("exclude", ()))
         return in_context(change, context, wishes)
 
     def write(self, case: Case) -> list[str]:

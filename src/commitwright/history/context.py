@@ -12,8 +12,6 @@ class Precedent:
     """The first line, without tickets or pull request numbers."""
     similarity: float = 0.0
     """From 0 to 1."""
-    diff: str = ""
-    """Read only for a writer that shows it."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Methods that write a commit message. Each is a module with a `write` function, and one line below."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal
 
@@ -21,6 +21,8 @@ class System:
     slots: tuple[str, ...] = ()
     history: bool = False
     """Whether it reads the commit's own ancestors, which only a replay offers."""
+    tuned: bool = False
+    """Whether its model is the local one after tuning."""
 
     @property
     def upper_bound(self) -> bool:
@@ -34,6 +36,7 @@ class System:
 
 _ZERO_SHOT = ("format", "diff")
 _ONE_SHOT = (*_ZERO_SHOT, "example_diff", "example_message")
+_OURS = System("commitwright", "linear", None, "commitwright", (*_ZERO_SHOT, "precedents", "notes"), True)
 
 SYSTEMS = {
     "floor": System("floor", prefix="linear"),
@@ -44,5 +47,6 @@ SYSTEMS = {
     "arc_pr_golden": System("one_shot", "truth", "partition", "arc_pr", (*_ONE_SHOT, "type")),
     "recent": System("recent", prompt="recent", slots=("recent", "diff"), history=True),
     "draft": System("draft", "linear", history=True),
-    "commitwright": System("commitwright", "linear", None, "commitwright", (*_ZERO_SHOT, "precedents", "notes"), True),
+    "commitwright": _OURS,
+    "commitwright_tuned": replace(_OURS, tuned=True),
 }

@@ -2,21 +2,39 @@
 
 from commitwright.systems import draft
 from commitwright.systems.case import Case
-from commitwright.systems.commitwright.prompt import opening, slots
+from commitwright.systems.commitwright.choose import choose
+from commitwright.systems.commitwright.prompt import chat_slots, completion_slots, opening
 from commitwright.systems.commitwright.review import review
+from commitwright.systems.draft.view import View
 from commitwright.systems.model import Model
 from commitwright.writers.cleaning import fault_of, first_line
 
+_TEMPERATURES = (0.7,) * 15
+_SUBJECT_TOKENS = 20
+
 
 def write(case: Case, model: Model) -> list[str]:
+    return _from_samples(case, model) if model.rendering == "completion" else _from_reply(case, model)
+
+
+def samples(case: Case, view: View, model: Model) -> list[str]:
+    return model.sample(
+        lambda budget: completion_slots(case, view, budget), opening(case), _TEMPERATURES, _SUBJECT_TOKENS
+    )
+
+
+def _from_samples(case: Case, model: Model) -> list[str]:
+    """A small model's prefix is forced, and its subjects compete with the draft's."""
+    view = View(case.change, case.context)
+    drawn = samples(case, view, model)
+    return draft.messages(case, draft.subjects(view, lambda view: choose(view, drawn, case)))
+
+
+def _from_reply(case: Case, model: Model) -> list[str]:
     """The model's messages that pass, then as many drafts as it takes to have enough."""
     wishes = case.wishes
-    reply = model.ask(
-        lambda budget: slots(case, budget, model.rendering),
-        opening(case),
-        one_line=model.rendering == "completion" or (wishes.count == 1 and not wishes.body),
-    )
+    reply = model.ask(lambda budget: chat_slots(case, budget), one_line=wishes.count == 1 and not wishes.body)
     if fault_of(model.replies[-1]):
         return [first_line(reply)]  # only a model that is being scored gets here
-    messages = review(first_line(reply) if model.rendering == "completion" else reply, case, model.rejections)
+    messages = review(reply, case, model.rejections)
     return list(dict.fromkeys(messages + (draft.write(case) if len(messages) < wishes.count else [])))

@@ -4,25 +4,33 @@ from commitwright.changes.compact import compact
 from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.header import Header
 from commitwright.systems.case import Case
-from commitwright.writers.base import Rendering
+from commitwright.systems.commitwright.digest import digest, key_words
+from commitwright.systems.draft.view import View
 
 SEPARATOR = "---"
 
 _SIMILAR, _SAME_FILES, _EXAMPLES = 4, 3, 7
+_DIGEST_SHARE = 0.36
 
 
-def slots(case: Case, budget: int, rendering: Rendering) -> dict[str, str]:
-    style = case.context.style
-    if rendering == "completion":
-        shown = (item for item in reversed(case.context.similar) if item.diff)
-        precedents = "".join(f"Change:\n{item.diff}\nCommit message: {item.message[:120]}\n\n" for item in shown)
-    else:
-        precedents = "\n".join(line[:120] for line in examples(case)) or "(none yet)"
+def chat_slots(case: Case, budget: int) -> dict[str, str]:
     return {
-        "format": f"{CONVENTIONS[style.convention].PATTERN}; at most {style.max_length} characters",
-        "precedents": precedents,
+        "format": _format(case),
+        "precedents": "\n".join(line[:120] for line in examples(case)) or "(none yet)",
         "diff": compact(case.change, budget),
-        "notes": "\n".join(_notes(case)) if rendering == "chat" else case.wishes.hint and f"\nWhy: {case.wishes.hint}",
+        "notes": "\n".join(_notes(case)),
+    }
+
+
+def completion_slots(case: Case, view: View, budget: int) -> dict[str, str]:
+    """Tuned models have learned this layout, so a change to it needs a new `tuning.kept.FORMAT`."""
+    near = dict.fromkeys(case.context.style.subject_of(item.message)[:80] for item in case.context.similar[:2])
+    why = f"\nWhy: {case.wishes.hint}" if case.wishes.hint else ""
+    return {
+        "format": _format(case),
+        "precedents": "".join(f"Earlier commit: {subject}\n" for subject in reversed(near)),
+        "diff": digest(view, int(budget * _DIGEST_SHARE)),
+        "notes": f"\nKey words: {' '.join(key_words(view))}{why}",
     }
 
 
@@ -36,6 +44,11 @@ def examples(case: Case) -> list[str]:
 def opening(case: Case) -> str:
     """The predicted prefix. A small model needs it forced; a strong one does better with a mere hint."""
     return CONVENTIONS[case.convention].format(Header(case.type, case.scope, "")).strip()
+
+
+def _format(case: Case) -> str:
+    style = case.context.style
+    return f"{CONVENTIONS[style.convention].PATTERN}; at most {style.max_length} characters"
 
 
 def _notes(case: Case) -> list[str]:

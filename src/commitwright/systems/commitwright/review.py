@@ -26,19 +26,22 @@ _TRAILER = re.compile(r"[\w-]+-(?:by|id|on|to): |(?:close[sd]?|fix(?:e[sd])?|res
 
 def review(reply: str, case: Case, rejections: list[str]) -> list[str]:
     """The messages that pass. Why each of the others failed is added to `rejections`."""
-    wishes = case.wishes
-    shown = evidence(case.change, wishes.branch, wishes.hint, wishes.feedback)
+    wishes, shown = case.wishes, shown_by(case)
     parts = re.split(rf"^{SEPARATOR}+ *$" if wishes.body else r"\n", reply, flags=re.M) if wishes.count > 1 else [reply]
     messages = []
     for part in [part for part in map(clean, parts) if part.strip("-")][: wishes.count]:
         line, _, body = part.partition("\n")
         header = _header(take_ticket(subject_line(unquote(_BULLET.sub("", line))))[0], case, shown)
-        if fault := _fault(header.subject, case, shown):
-            rejections.append(fault)
+        if reason := fault(header.subject, case, shown):
+            rejections.append(reason)
         else:
             line = compose(header, case.context.style, wishes.branch)
             messages.append(f"{line}\n\n{_body(body, shown) if wishes.body else ''}".strip())
     return messages
+
+
+def shown_by(case: Case) -> str:
+    return evidence(case.change, case.wishes.branch, case.wishes.hint, case.wishes.feedback)
 
 
 def _header(line: str, case: Case, shown: str) -> Header:
@@ -58,7 +61,7 @@ def _header(line: str, case: Case, shown: str) -> Header:
     return header
 
 
-def _fault(subject: str, case: Case, shown: str) -> str | None:
+def fault(subject: str, case: Case, shown: str) -> str | None:
     context = case.context
     if not re.search(r"\w", subject) or MARK in subject:
         return "it has no usable subject"
