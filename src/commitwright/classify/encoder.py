@@ -1,7 +1,6 @@
 """Fine-tunes a transformer encoder to predict a change's type, and runs it."""
 
 import math
-import random
 import shutil
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -9,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import Accelerator
 from accelerate.utils import set_seed
 from tqdm import tqdm
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, get_linear_schedule_with_warmup
 
+from commitwright import training
 from commitwright.changes.shorten import shorten
 from commitwright.hub import revision_of
 from commitwright.store import fingerprint
@@ -23,7 +22,6 @@ Labelled = Sequence[tuple[str, str]]
 
 _RECIPE = 1  # raise it with any change to how training works, so that no run resumes from the old way
 _SAVE_EVERY = 25
-_BATCHES_A_BUCKET = 20
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,7 @@ def predict(checkpoint: Path, diffs: Sequence[str]) -> list[str]:
 def _train(train: Labelled, valid: Labelled, settings: Training, work: Path) -> dict[int, float]:
     """Returns the validation accuracy after each checked step."""
     set_seed(settings.seed)
-    accelerator = Accelerator(mixed_precision=_precision())
+    accelerator = training.accelerator()
     labels = sorted({label for _, label in train})
     labels *= 2 if len(labels) == 1 else 1  # transformers takes a single output for a regression
     tokenizer = AutoTokenizer.from_pretrained(settings.model, model_max_length=settings.max_tokens)
@@ -72,7 +70,7 @@ def _train(train: Labelled, valid: Labelled, settings: Training, work: Path) -> 
         dtype=torch.float32,
     )
     tokens = _encode(tokenizer, [diff for diff, _ in train])
-    batches = _batches(tokens, settings)
+    batches = training.by_length(list(map(len, tokens)), settings.batch_size, settings.epochs, settings.seed)
     optimizer = torch.optim.AdamW(model.parameters(), lr=settings.learning_rate, weight_decay=0.0, fused=True)
     schedule = get_linear_schedule_with_warmup(optimizer, int(settings.warmup * len(batches)), len(batches))
     model, optimizer = accelerator.prepare(model, optimizer)
@@ -102,46 +100,24 @@ def _train(train: Labelled, valid: Labelled, settings: Training, work: Path) -> 
     return checks
 
 
-def _precision() -> str:
-    if not torch.cuda.is_available():
-        return "no"
-    return "bf16" if torch.cuda.is_bf16_supported() else "fp16"
-
-
 def _best(checks: dict[int, float]) -> int:
     return max(checks, key=lambda step: (checks[step], step))
 
 
 def _save(work: Path, parts: dict[str, Any], step: int, checks: dict[int, float]) -> None:
-    """Replaces the saved state in one move, and only then drops the checkpoints it no longer needs."""
+    """Checkpoints are dropped only once the saved state no longer needs them."""
     states = {name: part.state_dict() for name, part in parts.items()}
-    torch.save({"step": step, "checks": checks, "states": states}, work / "state.partial")
-    (work / "state.partial").replace(work / "state.pt")
+    training.save(work / "state.pt", step=step, checks=checks, states=states)
     for beaten in set(checks) - {_best(checks) if checks else None}:
         shutil.rmtree(work / f"step-{beaten}", ignore_errors=True)
 
 
 def _restore(path: Path, parts: dict[str, Any]) -> tuple[int, dict[int, float]]:
-    if not path.exists():
+    if not (saved := training.restore(path)):
         return 0, {}
-    saved = torch.load(path, map_location="cpu", weights_only=True)
     for name, state in saved["states"].items():
         parts[name].load_state_dict(state)
     return saved["step"], saved["checks"]
-
-
-def _batches(tokens: list[list[int]], settings: Training) -> list[list[int]]:
-    """Every epoch's batches, of rows with like lengths so that little is spent on padding."""
-    chance, size = random.Random(settings.seed), settings.batch_size
-    batches = []
-    for _ in range(settings.epochs):
-        rows = chance.sample(range(len(tokens)), len(tokens))
-        epoch = []
-        for start in range(0, len(rows), size * _BATCHES_A_BUCKET):
-            bucket = sorted(rows[start : start + size * _BATCHES_A_BUCKET], key=lambda row: len(tokens[row]))
-            epoch += [bucket[first : first + size] for first in range(0, len(bucket), size)]
-        batches += chance.sample(epoch, len(epoch))
-    return batches
 
 
 def _text(diff: str, max_tokens: int) -> str:

@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from commitwright.changes.diff import parse, render
 from commitwright.changes.grounding import evidence
 from commitwright.cli import asking, options, say
 from commitwright.cli.desk import Desk, here, open_desk
@@ -56,28 +55,33 @@ def command(count: int, rev: str, model: str | None, as_json: bool) -> None:
 def _replay(repo: Repo, desk: Desk, rev: str, count: int) -> list[dict[str, Any]]:
     from tqdm import tqdm
 
-    from commitwright.corpora.commit import Sieve
-    from commitwright.corpora.git_reader import read_git
-    from commitwright.corpora.spec import Filters
+    from commitwright.cli.own_commits import own_commits
     from commitwright.evaluate.replay import replay
 
-    writer = asking.writer(desk, desk.model_name) if desk.model_name else None
-    tip = repo.resolve(rev)
-    sieve = Sieve(Filters(format=None, drop_bots=True, drop_routine=True, newest=count))
-    commits = list(read_git(repo, tip, "", sieve))[::-1] if tip else []
+    commits, changes = own_commits(desk, repo, rev, count)
     if not commits:
         raise CommitwrightError(f"{rev} has no commits by people to replay")
-    changes = [desk.visible(parse(commit.diff)) for commit in commits]
-    shown = [(commit.sha, render(change)) for commit, change in zip(commits, changes, strict=True)]
-    replayed = replay(repo, shown, desk.settings.style, desk.settings.get("exclude", ()))
+    writers = {}
+    if record := asking.tuned(desk, desk.model_name):
+        learned = set(record["commits"])
+        first = max((place + 1 for place, commit in enumerate(commits) if commit.sha in learned), default=0)
+        if first == len(commits):
+            raise CommitwrightError("the tuned model has learned from these commits, so they cannot test it")
+        if first:
+            say(f"leaving out the oldest {first} commits, since the tuned model has learned from them")
+        commits, changes = commits[first:], changes[first:]
+    if name := f"local:{record['base']}" if record else desk.model_name:
+        writers = dict.fromkeys(("recent", "commitwright"), asking.writer(desk, name))
+    if record:
+        writers["commitwright_tuned"] = asking.writer(desk, "local")
+    replayed = replay(repo, [(commit.sha, commit.diff) for commit in commits], desk.settings.style)
     results = []
     for commit, change, found in tqdm(
         zip(commits, changes, replayed, strict=True), "replaying", len(commits), disable=None
     ):
         case = in_context(change, found.context, example=found.neighbour)
         messages = {name: SYSTEMS[name].write(case)[0] for name in ("floor", "nngen", "draft")}
-        for name in ("recent", "commitwright") if writer else ():
-            assert writer
+        for name, writer in writers.items():
             messages[name] = SYSTEMS[name].write(case, replace(asking.model(name, writer, Wishes()), strict=False))[0]
         about = {"commit": commit.sha, "real": commit.message, "convention": case.convention, "shown": evidence(change)}
         results.append({**about, "messages": messages})

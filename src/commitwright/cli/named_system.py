@@ -49,6 +49,8 @@ def by_system(desk: Desk, system: str, case: Case, show_prompt: bool) -> tuple[C
     name = desk.model_name or (scored_with["model"] if is_local(scored_with.get("model", "")) else None)
     if not (name or show_prompt):
         raise CommitwrightError(f"{system} needs a model: name one with --model")
+    if SYSTEMS[system].tuned and not asking.tuned(desk, name):
+        raise CommitwrightError(f"{system} needs `--model local`, after `commitwright tune` in this repository")
     model = asking.model(system, _Display(name) if show_prompt else asking.writer(desk, name or ""), case.wishes)
     if scored_with.get("model") == name and scored_with:
         model = replace(model, **{key: scored_with[key] for key in ("template", "rendering", "diff_chars")})

@@ -1,0 +1,66 @@
+"""`commitwright tune`"""
+
+import shutil
+
+import click
+
+from commitwright.cli import asking, say
+from commitwright.cli.desk import here, open_desk
+from commitwright.cli.own_commits import own_commits
+from commitwright.errors import CommitwrightError
+from commitwright.history.recall import recall_each
+from commitwright.systems.case import in_context
+from commitwright.tuning import kept
+from commitwright.writers import is_local, local_name
+
+_FEWEST, _HELD_BACK, _EPOCHS = 30, 50, 2
+
+
+@click.command("tune")
+@click.option(
+    "--minutes", type=click.FloatRange(0, 1440, min_open=True), default=20, show_default=True, help="Time for training."
+)
+@click.option(
+    "-n", "--count", type=click.IntRange(_FEWEST, 20_000), default=1000, show_default=True, help="Commits to read."
+)
+@click.option("--model", metavar="local:HUB_ID_OR_FOLDER", help="The model to start from, if not the default one.")
+def command(minutes: float, count: int, model: str | None) -> None:
+    """Train the local model on this repository's history.
+
+    `--model local` then uses the result here. After an interruption, run the same command to go on.
+    """
+    from tqdm import tqdm
+
+    from commitwright.tuning.lessons import lessons_of
+    from commitwright.writers.local import require_extra
+
+    if model and not is_local(model):
+        raise click.UsageError(f"only a local model can be tuned: name it local:{model}")
+    require_extra()
+    repo = here()
+    desk = open_desk(repo, model=model)
+    commits, changes = own_commits(desk, repo, "HEAD", count)
+    if len(commits) < _FEWEST:
+        raise CommitwrightError(f"tuning needs {_FEWEST} commits by people, and this history has {len(commits)}")
+
+    from commitwright.tuning.adapt import Tuning, tune
+
+    contexts = recall_each(repo, [(commit.sha, commit.diff) for commit in commits], desk.settings.style)
+    past = zip(changes, tqdm(contexts, "reading history", len(commits), unit="commit"), commits, strict=True)
+    cases = [(in_context(change, context), commit.message) for change, context, commit in past]
+    cut = len(cases) - min(_HELD_BACK, len(cases) // 5)
+    prompt = asking.template("commitwright", "completion"), asking.DIFF_CHARS["completion"]
+    train, held = lessons_of(cases[:cut], *prompt), lessons_of(cases[cut:], *prompt)
+
+    base = local_name(desk.model_name if desk.model_name and is_local(desk.model_name) else "local")
+    folder = kept.folder_in(repo)
+    work = folder.with_name("tuning")
+    report = tune(train, held, Tuning(base, _EPOCHS, minutes), work, folder, [commit.sha for commit in commits[:cut]])
+    shutil.rmtree(work)
+    losses = ", ".join(f"{name} {loss:.2f}" for name, loss in report["loss"].items())
+    say(f"trained on {report['lessons']} examples. Loss on the {len(held)} newest, which were held back: {losses}")
+    if report["kept"]:
+        say("`--model local` now uses the tuned model in this repository; delete its folder to undo that")
+        click.echo(folder)
+    else:
+        say("the result is no better, so nothing was changed")

@@ -1,0 +1,1 @@
+"""Teaches a local model to write a history's subjects."""
