@@ -37,10 +37,12 @@ stages:
     do:
       cmd: stages/python stages.prepare ${item}
       params:
+        - corpora.${item}.sources
         - corpora.${item}.split
       deps:
         - data/${item}/commits
         - stages/prepare.py
+        - ${lib}/conventions
         - ${lib}/corpora/spec.py
         - ${lib}/corpora/splits.py
       outs:
@@ -58,6 +60,7 @@ stages:
         - stages/finetune.py
         - ${lib}/changes/shorten.py
         - ${lib}/classify/encoder.py
+        - ${lib}/training.py
       outs:
         - data/${item}/encoder
 
@@ -77,6 +80,7 @@ stages:
         - ${lib}/changes/words.py
         - ${lib}/classify
         - ${lib}/evaluate/classification.py
+        - ${lib}/training.py
       outs:
         - data/${item}/labels
         - metrics/${item}/classifier.json: {cache: false}
@@ -85,11 +89,12 @@ stages:
     foreach: ${selected}
     do:
       cmd: stages/python stages.embed ${item}
-      params: [embedding]
+      params: [embedding, writer.trial_commits]
       deps:
         - data/${item}/plan/embed.json
         - data/${item}/dataset.parquet
         - stages/embed.py
+        - stages/queries.py
         - ${lib}/retrieve/embedding.py
       outs:
         - data/${item}/vectors
@@ -116,6 +121,7 @@ stages:
         - data/${item}/index
         - stages/queries.py
         - stages/retrieve_dense.py
+        - ${lib}/history/recall.py
         - ${lib}/retrieve/dense.py
       outs:
         - data/${item}/neighbours/dense
@@ -156,6 +162,42 @@ stages:
       outs:
         - data/${item}/neighbours/history
 
+  lessons:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.lessons ${item}
+      deps:
+        - data/${item}/plan/lessons.json
+        - data/${item}/dataset.parquet
+        - stages/lessons.py
+        - ${lib}/changes
+        - ${lib}/classify
+        - ${lib}/conventions
+        - ${lib}/corpora/routine.py
+        - ${lib}/git/history.py
+        - ${lib}/git/repo.py
+        - ${lib}/history
+        - ${lib}/retrieve/bm25.py
+      outs:
+        - data/${item}/lessons
+
+  tune:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.tune ${item}
+      deps:
+        - data/${item}/plan/tune.json
+        - data/${item}/lessons
+        - stages/tune.py
+        - ${lib}/systems/commitwright/digest.py
+        - ${lib}/systems/commitwright/prompt.py
+        - ${lib}/systems/draft
+        - ${lib}/training.py
+        - ${lib}/tuning
+      outs:
+        - data/${item}/tuned
+        - metrics/${item}/tuning.json: {cache: false}
+
   assemble:
     foreach: ${selected}
     do:
@@ -170,6 +212,7 @@ stages:
         - data/${item}/dataset.parquet
         - data/${item}/labels
         - data/${item}/neighbours
+        - data/${item}/tuned
         - stages/assemble.py
         - stages/queries.py
         - ${lib}/retrieve/dense.py

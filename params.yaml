@@ -56,18 +56,21 @@ corpora:
         rev: "9a7b2e83f6b62c750d6026b0de9ebf2026a8b8fa"
         convention: gitmoji
         group: other
+        test: 34
       - git: https://github.com/jquery/jquery
         rev: "51eb576cca6ffce252dc152bf8e91d5230a0d887"
         convention: component
         group: other
+        test: 33
       - git: https://github.com/pallets/flask
         rev: "2ac89889f4cc330eabd50f295dcef02828522c69"
         convention: free
         group: other
-    filters: {format: null, drop_bots: true, drop_routine: true, newest: 200}
+        test: 33
+    filters: {format: null, drop_bots: true, drop_routine: true, newest: 1000}
     split: {by: replay, test: 100, valid: 100}
-    systems: [floor, nngen, draft]
-    reference: draft
+    systems: [floor, nngen, zero_shot, recent, arc_pr, draft, commitwright, commitwright_tuned]
+    reference: commitwright_tuned
 
 classifier:
   use: linear
@@ -97,6 +100,15 @@ writer:
   max_tokens: 40
   temperature: 0.0
 
+tuning:
+  commits: 2400
+  held_back: 60
+  epochs: 1
+  minutes: null
+  learning_rate: 0.001
+  batch_size: 4
+  seed: 0
+
 # The stages that exist. `chat` and `completion` name a template of your own: rag: {chat: my-prompt.txt}
 systems:
   floor: {}
@@ -108,6 +120,7 @@ systems:
   recent: {}
   draft: {}
   commitwright: {}
+  commitwright_tuned: {}
 
 # These change how a run goes and never what it gives, so no stage depends on them.
 runtime:

@@ -24,17 +24,19 @@ def _cases(run: Run, system: System, commits: pl.DataFrame) -> pl.DataFrame:
         # Only a validation commit carries its answer, by which a prompt's form is chosen.
         answer=pl.when(split="valid").then("message"),
     )
-    if run.corpus.split.by == "replay":
+    if run.plan("history"):
         replayed = pl.read_parquet(run.data("neighbours/history/found.parquet"))
-        wanted = ["context"] * bool(system.history or system.prefix) + ["example"] * bool(system.example)
-        return _join(cases.drop("convention"), replayed.select("id", "convention", *wanted), "id")
-    if system.prefix == "truth":
+        wanted = ["context", "type"] * bool(system.history or system.prefix) + ["example"] * (system.example == "nngen")
+        cases = _join(cases.drop("convention"), replayed.select("id", "convention", *wanted), "id")
+    elif system.prefix == "truth":
         cases = cases.with_columns(commits["type"])
     elif system.prefix:
         labels = pl.read_parquet(run.data("labels/labels.parquet"))
         wanted = ["linear", "scope"] if system.prefix == "linear" else [run.params.classifier.use]
         cases = _join(cases, labels.select("id", *wanted).rename({wanted[0]: "type"}), "id")
-    if system.example:
+    if system.tuned:
+        cases = cases.with_columns(weights=pl.lit(run.writer(tuned=True).identity))
+    if system.example and "example" not in cases:
         pool = pl.read_parquet(run.data("dataset.parquet"), columns=["id", "message", "type", "diff"])
         examples = pool.select(neighbour="id", example=pl.struct(pl.all()))
         cases = _join(_join(cases, _neighbours(run, system, cases), "id"), examples, "neighbour").drop("neighbour")

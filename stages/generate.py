@@ -67,7 +67,7 @@ def models_of(run: Run, name: str, writer: Writer) -> dict[Rendering, Callable[[
 def _with_model(run: Run, name: str, test: Rows, trial: Rows) -> tuple[list[str], dict[str, Any]]:
     from flows.generate import generate, try_renderings
 
-    title, writer = f"{run.name}-{name}", CachedWriter(run.writer(), open_replies())
+    title, writer = f"{run.name}-{name}", CachedWriter(run.writer(SYSTEMS[name].tuned), open_replies())
     models = models_of(run, name, writer)
     workers = min(run.params.runtime.concurrency, writer.concurrency)
     scores = {}

@@ -1,4 +1,4 @@
-"""Loads the vectors of every commit outside the test set into LanceDB."""
+"""Loads the vectors of the commits that may be examples into LanceDB. In a replay, each source has its own database."""
 
 from stages.run import Run, stage
 
@@ -10,8 +10,12 @@ def main(run: Run) -> None:
 
         from commitwright.retrieve import dense
 
-        chunks = pl.read_parquet(run.data("vectors/*.parquet"))
-        dense.build(chunks.filter(pl.col("split") != "test").drop("split"), output)
+        chunks = pl.read_parquet(run.data("vectors/*.parquet")).filter("pooled").drop("pooled")
+        if run.plan("history"):
+            for part in chunks.partition_by("source"):
+                dense.build(part, output / str(part["source"][0]))
+        else:
+            dense.build(chunks, output)
 
 
 if __name__ == "__main__":

@@ -31,11 +31,13 @@ class Corpus(Section):
         replay = self.split.by == "replay"
         if replay and any(source.chronicle for source in self.sources):
             raise ValueError("a replay needs git sources")
+        if not replay and any(source.test for source in self.sources):
+            raise ValueError("a source has a `test` of its own only in a replay")
         for name in self.systems:
             if SYSTEMS[name].history and not replay:
                 raise ValueError(f"{name} reads a commit's own ancestors, so it needs `split: {{by: replay}}`")
-            if replay and SYSTEMS[name].example in ("pool", "partition"):
-                raise ValueError(f"{name} searches a pooled database, which a replay does not have")
+            if replay and SYSTEMS[name].upper_bound:
+                raise ValueError(f"{name} is told the true type, which a replay never does")
         return self
 
 
@@ -74,6 +76,16 @@ class Writer(Section):
     temperature: float = Field(ge=0)
 
 
+class Tuning(Section):
+    commits: PositiveInt = 2400
+    held_back: PositiveInt = 60
+    epochs: PositiveInt = 1
+    minutes: PositiveFloat | None = None
+    learning_rate: PositiveFloat = 1e-3
+    batch_size: PositiveInt = 4
+    seed: int = Field(default=0, ge=0, lt=2**32)
+
+
 class Templates(Section):
     chat: str | None = None
     completion: str | None = None
@@ -93,6 +105,7 @@ class Params(Section):
     embedding: Embedding
     retrieval: Retrieval
     writer: Writer
+    tuning: Tuning = Tuning()
     systems: dict[str, Templates]
     runtime: Runtime
 

@@ -4,6 +4,8 @@ from collections import Counter
 
 import polars as pl
 
+from commitwright import conventions
+from commitwright.conventions.style import detect
 from commitwright.corpora.splits import split
 from commitwright.errors import CommitwrightError
 from stages.run import Run, read_json, stage, write_json
@@ -18,16 +20,23 @@ def main(run: Run) -> None:
     )
     read = counts.pop("read", 0)
     files = sorted(run.data("commits").glob("*.parquet"))
-    commits = (pl.scan_parquet(files) if files else pl.LazyFrame(schema=_KEYS)).with_row_index("row")
+    commits = (pl.scan_parquet(files) if files else pl.LazyFrame(schema=_KEYS | {"source": pl.Int64})).with_row_index(
+        "row"
+    )
+    windows = {number: source.test for number, source in enumerate(run.corpus.sources)}
+    window = pl.col("source").replace_strict(windows, return_dtype=pl.Int64)
     try:
-        sides, dropped = split(commits.select("row", *_KEYS).collect(), run.corpus.split)
+        sides, dropped = split(commits.select("row", *_KEYS, window=window).collect(), run.corpus.split)
     except CommitwrightError as error:
         reasons = ", ".join(f"{name} dropped {count}" for name, count in counts.most_common())
         raise CommitwrightError(
             f"corpus {run.name}: {error} ({read} commits read{'; ' * bool(reasons)}{reasons})"
         ) from None
     dataset = sides.lazy().select("row", "split").join(commits, on="row", maintain_order="left").drop("row")
-    dataset.collect().write_parquet(run.data("dataset.parquet"))
+    whole = dataset.collect()
+    if run.corpus.split.by == "replay":
+        whole = pl.concat(_typed(run, part) for part in whole.partition_by("source"))
+    whole.write_parquet(run.data("dataset.parquet"))
     summary = {
         "read": read,
         "dropped": dict(counts) | dropped,
@@ -37,6 +46,14 @@ def main(run: Run) -> None:
     }
     write_json(run.metrics("corpus"), summary)
     print(", ".join(f"{count} {side}" for side, count in summary["kept"].items()))
+
+
+def _typed(run: Run, commits: pl.DataFrame) -> pl.DataFrame:
+    """Types by one source's own convention, so that its commits can be partitioned."""
+    messages = commits["message"].to_list()
+    stated = run.corpus.sources[commits["source"][0]].convention or run.corpus.filters.format
+    convention = stated or detect(messages[::-1]).convention
+    return commits.with_columns(type=pl.Series([conventions.split(line, convention).type for line in messages]))
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from commitwright.hub import revision_of
 from commitwright.store import fingerprint
 from commitwright.systems import SYSTEMS
 from commitwright.systems.model import builtin_template
+from commitwright.writers import is_local, local_name
 from commitwright.writers.base import Rendering
 from stages.run import Run, cache_folder, mirror_folder, stage, write_json
 
@@ -27,14 +28,17 @@ def main(run: Run) -> None:
     systems = [SYSTEMS[name] for name in run.corpus.systems]
     examples, prefixes = {system.example for system in systems}, {system.prefix for system in systems}
     plan: dict[str, Any] = {f"systems/{name}": _system(run, name) for name in run.params.systems}
+    replay = run.corpus.split.by == "replay"
     with _checking("classifier.encoder.model"):
-        plan["finetune"] = revision_of(run.params.classifier.encoder.model) if "classifier" in prefixes else None
+        trains_encoder = "classifier" in prefixes and not replay
+        plan["finetune"] = revision_of(run.params.classifier.encoder.model) if trains_encoder else None
     with _checking("embedding.model"):
         plan["embed"] = revision_of(run.params.embedding.model) if examples & {"pool", "partition"} else None
-    replay = run.corpus.split.by == "replay"
     plan["classify"] = bool(prefixes & {"linear", "classifier"}) and not replay
     plan["nngen"] = "nngen" in examples and not replay
     plan["history"] = replay
+    plan["tune"] = _tuning(run, plan["systems/commitwright_tuned"]) if any(s.tuned for s in systems) else None
+    plan["lessons"] = plan["tune"] and run.params.tuning.commits
     plan["wordnet"] = _has_wordnet()
     plan["sources"] = [_source(run, number, source) for number, source in enumerate(run.corpus.sources)]
     for name, content in plan.items():
@@ -83,11 +87,25 @@ def _system(run: Run, name: str) -> dict[str, Any] | None:
         with _checking("writer.model"):
             writer = run.writer()
             plan |= {"writer": writer.identity, "settings": settings.model_dump()}
-        renderings = [form for form in writer.renderings if settings.rendering in ("best", form)]
+        if system.tuned and not is_local(settings.model):
+            raise CommitwrightError(f"params.yaml: writer.model: {name} needs a local model")
+        wanted = "completion" if system.tuned else settings.rendering
+        renderings = [form for form in writer.renderings if wanted in ("best", form)]
         if not renderings:
             raise CommitwrightError(f"params.yaml: writer.rendering: an endpoint takes no {settings.rendering} prompt")
         plan["templates"] = {form: _template(run, name, form) for form in renderings}
     return plan
+
+
+def _tuning(run: Run, system: dict[str, Any]) -> dict[str, Any]:
+    settings = run.params.tuning.model_dump(exclude={"commits", "held_back"})
+    return {
+        "settings": settings | {"model": local_name(run.params.writer.model)},
+        "held_back": run.params.tuning.held_back,
+        "diff_chars": run.params.writer.diff_chars,
+        "template": system["templates"]["completion"],
+        "writer": system["writer"],
+    }
 
 
 def _template(run: Run, name: str, rendering: Rendering) -> str:

@@ -1,19 +1,35 @@
 """Finds each query's nearest commit in every partition, so that a new classifier needs no new search."""
 
+import polars as pl
+
+from commitwright.history.recall import ancestors_of
+from stages.queries import queries
 from stages.run import Run, stage
 
 
 def main(run: Run) -> None:
     output = run.output("neighbours/dense")
-    if run.plan("embed"):
-        import polars as pl
+    if not run.plan("embed"):
+        return
 
-        from commitwright.retrieve import dense
-        from stages.queries import queries
+    from commitwright.retrieve import dense
 
-        wanted = pl.col("id").is_in(queries(run)["id"].to_list())
-        chunks = pl.scan_parquet(run.data("vectors/*.parquet")).filter(wanted).collect()
-        dense.search(run.data("index"), chunks, run.params.retrieval.hits).write_parquet(output / "found.parquet")
+    asked, hits = queries(run), run.params.retrieval.hits
+    chunks = pl.scan_parquet(run.data("vectors/*.parquet")).filter(pl.col("id").is_in(asked["id"].to_list())).collect()
+    if run.plan("history"):
+        found = pl.concat(
+            dense.search(run.data(f"index/{source}"), chunks.filter(source=source), hits, _ancestors(run, part))
+            for (source,), part in asked.partition_by("source", as_dict=True).items()
+        )
+    else:
+        found = dense.search(run.data("index"), chunks, hits)
+    found.write_parquet(output / "found.parquet")
+
+
+def _ancestors(run: Run, commits: pl.DataFrame) -> pl.DataFrame:
+    shas = pl.Series(ancestors_of(run.repo(commits["source"][0]), commits["sha"].to_list()), dtype=pl.List(pl.String))
+    pairs = commits.select("repo", query="id", sha=shas).explode("sha")
+    return pairs.select("query", id=pl.format("{}@{}", "repo", "sha"))
 
 
 if __name__ == "__main__":

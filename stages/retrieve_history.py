@@ -25,7 +25,8 @@ def main(run: Run) -> None:
             replayed = replay(run.repo(part["source"][0]), part.select("sha", "diff").rows(), {})
             for commit, found in zip(part["id"], replayed, strict=True):
                 context = {"convention": found.context.style.convention, "context": contexts.dump_json(found.context)}
-                rows.append({"id": commit, **context, "example": found.neighbour and asdict(found.neighbour)})
+                example = found.neighbour and asdict(found.neighbour)
+                rows.append({"id": commit, **context, "type": found.context.types[0], "example": example})
                 progress.update()
     pl.DataFrame(rows, infer_schema_length=None).write_parquet(output / "found.parquet")
 

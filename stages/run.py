@@ -38,7 +38,9 @@ class Run:
     def repo(self, source: int) -> Repo:
         return locate(self.corpus.sources[source].git or "", cache_folder() / "clones", mirror_folder())
 
-    def writer(self) -> Writer:
+    def writer(self, tuned: bool = False) -> Writer:
+        if tuned and (folder := self.data("tuned/model")).exists():
+            return open_writer(f"local:{folder}", None, None)
         endpoint = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY")
         deadline, memory = self.params.runtime.deadline_seconds, cache_folder() / "endpoints"
         return open_writer(self.params.writer.model, *endpoint, deadline=deadline, memory=memory)

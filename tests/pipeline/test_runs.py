@@ -130,6 +130,7 @@ def test_a_replay_corpus_gives_what_eval_gives_and_switching_back_reruns_nothing
             "corpora.replay.sources": [{"git": str(project.path)}],
             "corpora.replay.split": {"by": "replay", "test": 6, "valid": 2},
             "corpora.replay.systems": ["floor", "nngen", "draft", "commitwright"],
+            "corpora.replay.reference": "draft",
         }
     )
     ran.run("stages/python", "flows.reproduce", "replay")

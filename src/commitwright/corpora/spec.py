@@ -14,6 +14,8 @@ class Source(Section):
     rev: str | None = None
     chronicle: str | None = None
     convention: Literal["angular", "gitmoji", "component", "verb-object", "free"] | None = None
+    test: PositiveInt | None = None
+    """In a replay, its own number of test commits."""
     group: str = Field("", pattern=r"^[a-z0-9_]*$")
 
     @model_validator(mode="after")

@@ -12,7 +12,10 @@ MIN_COMMITS = 10
 
 
 def split(commits: pl.DataFrame, plan: Split) -> tuple[pl.DataFrame, dict[str, int]]:
-    """Takes `id`, `repo`, `time`, `type` and `digest`, newest first in each repository. Adds `split`; counts drops."""
+    """Takes `id`, `repo`, `time`, `type` and `digest`, newest first in each repository. Adds `split`; counts drops.
+
+    In a replay, a column `window` holds the repository's own number of test commits, or null.
+    """
     dropped: dict[str, int] = {}
 
     def keep(reason: str, condition: pl.Expr) -> None:
@@ -47,7 +50,7 @@ def _sides(position: pl.Expr, total: int, plan: Split) -> pl.Expr:
     return _cut(position, test, math.ceil((total - test) * plan.valid))
 
 
-def _cut(position: pl.Expr, test: float, valid: float) -> pl.Expr:
+def _cut(position: pl.Expr, test: float | pl.Expr, valid: float) -> pl.Expr:
     return (
         pl.when(position < test)
         .then(pl.lit("test"))
@@ -79,7 +82,8 @@ def _by_repository(commits: pl.DataFrame, plan: Split) -> pl.DataFrame:
 
 
 def _replay(commits: pl.DataFrame, plan: Split) -> pl.DataFrame:
-    return commits.with_columns(_cut(pl.int_range(pl.len()).reverse().over("repo"), plan.test, plan.valid))
+    test = pl.coalesce(pl.col("^window$"), plan.test)
+    return commits.with_columns(_cut(pl.int_range(pl.len()).reverse().over("repo"), test, plan.valid))
 
 
 _METHODS = {"stratified": _stratified, "time": _by_time, "repository": _by_repository, "replay": _replay}

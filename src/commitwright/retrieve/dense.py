@@ -18,21 +18,26 @@ def build(chunks: pl.DataFrame, folder: Path) -> None:
         database.create_table(f"type_{str(label).encode().hex()}", partition.to_arrow(), mode="overwrite")
 
 
-def search(folder: Path, chunks: pl.DataFrame, hits: int) -> pl.DataFrame:
+def search(folder: Path, chunks: pl.DataFrame, hits: int, allowed: pl.DataFrame | None = None) -> pl.DataFrame:
     """The top commit for each `id` among `chunks`, in each partition and in the whole pool (partition null).
 
     Each of a query's chunks gives its `hits` nearest chunks, and each of those adds its cosine to its own commit.
-    No commit finds itself.
+    No commit finds itself. With `allowed`, which pairs `query` with `id`, it finds only those.
     """
     database = lancedb.connect(folder)
     own = max(Counter(chunks["id"]).values())
+    tables = [database.open_table(table.stem) for table in sorted(folder.glob("*.lance"))]
+    if not tables:
+        return pl.DataFrame(schema=dict.fromkeys(("id", "partition", "neighbour"), pl.String))
     found = pl.concat(
-        _nearest_chunks(database.open_table(table.stem), chunks["vector"].to_list(), hits + own)
-        for table in sorted(folder.glob("*.lance"))
+        _nearest_chunks(table, chunks["vector"].to_list(), hits + own if allowed is None else table.count_rows())
+        for table in tables
     )
     found = found.join(chunks.select(query="id").with_row_index("chunk"), on="chunk").filter(
         pl.col("id") != pl.col("query")
     )
+    if allowed is not None:
+        found = found.join(allowed, on=["query", "id"], how="semi")
     return (
         pl.concat([found, found.with_columns(type=pl.lit(None, pl.String))])
         .sort("cosine", "id", descending=[True, False])
