@@ -1,46 +1,48 @@
 """Has a model write a message for every case, in parallel shards."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from statistics import mean
+from typing import TypeVar
 
 from tqdm import tqdm
 
+from commitwright.evaluate.cost import Written, written_by
 from commitwright.systems import System
 from commitwright.systems.case import Case
 from commitwright.systems.model import Model
-from commitwright.writers.base import Rendering, Reply
-from flows.pool import in_parallel
+from commitwright.writers.base import Rendering
+from flows.pool import Result, in_parallel
+
+Asked = TypeVar("Asked")
 
 _SHARDS_A_WORKER = 8
-
-
-@dataclass(frozen=True)
-class Written:
-    message: str
-    replies: list[Reply]
-    rejected: bool
 
 
 def generate(
     title: str, system: System, cases: Sequence[Case], model: Callable[[], Model], workers: int
 ) -> list[Written]:
     """In the order of the cases. Raises if any request gets no answer."""
-    progress = tqdm(desc=title, total=len(cases), unit="commit", mininterval=1)
-    size = max(1, len(cases) // (workers * _SHARDS_A_WORKER))
+    return in_shards(title, lambda case: written_by(system, case, model(), cached=True), cases, workers)
 
-    def write(shard: Sequence[Case]) -> list[Written]:
-        written = []
-        for case in shard:
-            asked = model()
-            written.append(Written(system.write(case, asked)[0], asked.replies, bool(asked.rejections)))
+
+def in_shards(
+    title: str, ask: Callable[[Asked], Result], items: Sequence[Asked], workers: int, unit: str = "commit"
+) -> list[Result]:
+    """The flow itself, which the judge's questions go through too."""
+    progress = tqdm(desc=title, total=len(items), unit=unit, mininterval=1)
+    size = max(1, len(items) // (workers * _SHARDS_A_WORKER))
+
+    def work(shard: Sequence[Asked]) -> list[Result]:
+        results = []
+        for item in shard:
+            results.append(ask(item))
             progress.update()
-        return written
+        return results
 
     with progress:
-        jobs = [partial(write, cases[start : start + size]) for start in range(0, len(cases), size)]
-        return [written for shard in in_parallel("generate", title, jobs, workers) for written in shard]
+        jobs = [partial(work, items[start : start + size]) for start in range(0, len(items), size)]
+        return [result for shard in in_parallel("generate", title, jobs, workers) for result in shard]
 
 
 def try_renderings(

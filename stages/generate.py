@@ -8,6 +8,7 @@ import polars as pl
 from pydantic import TypeAdapter
 
 from commitwright.changes.diff import parse
+from commitwright.evaluate.cost import Written, spent, written_by
 from commitwright.history.context import Context
 from commitwright.store import Store
 from commitwright.systems import SYSTEMS
@@ -31,13 +32,14 @@ def main(run: Run, name: str) -> None:
     rows = pl.read_parquet(run.data(f"cases/{name}.parquet")).to_dicts()
     test = [row for row in rows if row["answer"] is None]
     if SYSTEMS[name].prompt:
-        messages, usage = _with_model(run, name, test, [row for row in rows if row["answer"] is not None])
+        written, usage = _with_model(run, name, test, [row for row in rows if row["answer"] is not None])
         write_json(output / "usage.json", usage)
     else:
-        messages = [SYSTEMS[name].write(case_of(row))[0] for row in test]
+        written = [written_by(SYSTEMS[name], case_of(row)) for row in test]
     columns = {
         "id": [row["id"] for row in test],
-        "message": messages,
+        "message": [item.message for item in written],
+        "seconds": pl.Series([item.seconds for item in written], dtype=pl.Float64),
         "example_type": pl.Series([(row.get("example") or {}).get("type") for row in test], dtype=pl.String),
     }
     pl.DataFrame(columns).write_parquet(output / "messages.parquet")
@@ -64,7 +66,7 @@ def models_of(run: Run, name: str, writer: Writer) -> dict[Rendering, Callable[[
     }
 
 
-def _with_model(run: Run, name: str, test: Rows, trial: Rows) -> tuple[list[str], dict[str, Any]]:
+def _with_model(run: Run, name: str, test: Rows, trial: Rows) -> tuple[list[Written], dict[str, Any]]:
     from flows.generate import generate, try_renderings
 
     title, writer = f"{run.name}-{name}", CachedWriter(run.writer(SYSTEMS[name].tuned), open_replies())
@@ -75,16 +77,13 @@ def _with_model(run: Run, name: str, test: Rows, trial: Rows) -> tuple[list[str]
         scores = try_renderings(title, SYSTEMS[name], [(case_of(row), row["answer"]) for row in trial], models, workers)
     rendering = max(models, key=lambda form: scores.get(form, 0))
     written = generate(title, SYSTEMS[name], [case_of(row) for row in test], models[rendering], workers)
-    replies = [reply for item in written for reply in item.replies]
     faults = [fault_of(item.replies[-1]) for item in written]
-    return [item.message for item in written], {
+    return written, {
         "model": writer.identity,
         "rendering": rendering,
         "trial": scores,
         "rejected": sum(item.rejected for item in written),
-        "requests": len(replies),
-        "prompt_tokens": sum(reply.prompt_tokens for reply in replies),
-        "completion_tokens": sum(reply.completion_tokens for reply in replies),
+        **spent(written),
         **{fault: faults.count(fault) for fault in ("empty", "refused", "cut_off")},
     }
 

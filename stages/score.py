@@ -22,7 +22,8 @@ def main(run: Run) -> None:
     conventions = _conventions(run, test)
     rows = []
     for system in tqdm(run.corpus.systems, "scoring", unit="system"):
-        written = pl.read_parquet(run.data(f"predictions/{system}/messages.parquet")).rows_by_key("id", unique=True)
+        predicted = pl.read_parquet(run.data(f"predictions/{system}/messages.parquet"))
+        written = predicted.select("id", "message", "example_type").rows_by_key("id", unique=True)
         for commit in test:
             message, example_type = written[commit["id"]]
             convention = conventions[commit["id"]]

@@ -1,6 +1,6 @@
 """What every language model is asked, and what it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from commitwright.errors import CommitwrightError
@@ -32,6 +32,8 @@ class Reply:
     completion_tokens: int = 0
     others: tuple[str, ...] = ()
     """Those of the further replies that came to an end."""
+    seconds: float | None = field(default=None, compare=False)
+    """How long it took, which the reply cache notes. Unknown for a batch's answers."""
 
 
 class PromptTooLong(CommitwrightError):

@@ -2,9 +2,10 @@
 
 import json
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from commitwright.store import Store, fingerprint
 from commitwright.writers.base import Reply, Request, Writer
@@ -35,7 +36,8 @@ class CachedWriter:
             return self._ask(key, request)
 
     def _ask(self, key: str, request: Request) -> Reply:
-        reply = self._writer.write(request)
+        start = time.perf_counter()
+        reply = replace(self._writer.write(request), seconds=round(time.perf_counter() - start, 4))
         keep(self._store, {key: reply})
         return reply
 
