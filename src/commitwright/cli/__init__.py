@@ -9,7 +9,7 @@ import click
 
 from commitwright.errors import CommitwrightError
 
-_COMMANDS = ("suggest", "commit", "hook", "init", "check", "eval", "tune", "doctor")
+_COMMANDS = ("suggest", "commit", "hook", "init", "check", "eval", "tune", "study", "doctor")
 
 
 class _Commands(click.Group):

@@ -1,0 +1,167 @@
+"""`commitwright study`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from commitwright.cli import options, say
+from commitwright.errors import CommitwrightError
+
+if TYPE_CHECKING:
+    from commitwright.study.findings import Curation, Findings
+    from commitwright.study.folder import Folder
+
+_REQUESTS_AT_ONCE = 8
+
+
+@click.group("study")
+def command() -> None:
+    """Have people, or a model, rate a run's messages blind.
+
+    \b
+    commitwright eval --json > run.json
+    commitwright study create pilot --from run.json
+    commitwright study add pilot ratings-*.json
+    commitwright study analyse pilot
+    """
+
+
+@command.command()
+@click.argument("name")
+@click.option(
+    "--from",
+    "source",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="A corpus's folder, like data/self, or what `commitwright eval --json` printed.",
+)
+@click.option("--rubric", default="thesis", show_default=True, help="thesis, ericommitter, curation or a .toml file.")
+@click.option("--systems", default="", metavar="A,B", help="All by default. `real` is the author's own message.")
+@click.option("-n", "--count", type=click.IntRange(min=1), help="Commits to rate: 50, and all in a curation.")
+@click.option("--seed", default=0, show_default=True, help="Picks the commits and the order of the messages.")
+def create(name: str, source: Path, rubric: str, systems: str, count: int | None, seed: int) -> None:
+    """Make studies/NAME, with a page and a sheet to send to raters."""
+    from commitwright.evaluate.predictions import read_predictions
+    from commitwright.pages import counted
+    from commitwright.study.design import design
+    from commitwright.study.folder import named
+    from commitwright.study.handout import hand_out
+    from commitwright.study.rubric import read_rubric
+
+    folder = named(name)
+    study = design(read_predictions(source), read_rubric(rubric), systems.replace(",", " ").split(), count, seed)
+    folder.create(study)
+    page, sheet = hand_out(study, folder.path, study.items)
+    messages = sum(len(item.messages) for item in study.items.values())
+    click.echo(f"{counted(len(study.items), 'commit')}, {counted(messages, 'message')}, by {', '.join(study.systems)}.")
+    click.echo(f"Send {'two raters' if study.rubric.curates else 'each rater'} {page}, which holds the diffs.")
+    click.echo(f"They may fill in {sheet} instead. Keep study.json to yourself: it names the systems.")
+    click.echo(f"Then: commitwright study add {folder.path.name} FILE...")
+
+
+@command.command()
+@click.argument("name")
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--rater", default="", metavar="NAME", help="The rater, in place of the name in the file.")
+@click.option("--partial", is_flag=True, help="Take ratings that have gaps.")
+@click.option("--revise", is_flag=True, help="Let these count instead of the rater's earlier ones, which are kept.")
+@click.option("--arbiter", is_flag=True, help="They are from a curation's arbiter. arbiter.html says so by itself.")
+def add(name: str, files: tuple[Path, ...], rater: str, partial: bool, revise: bool, arbiter: bool) -> None:
+    """Check and keep the JSON or CSV files that raters sent back."""
+    from commitwright.study.folder import named
+    from commitwright.study.intake import Terms, take_in
+
+    click.echo("\n".join(take_in(named(name), files, Terms(rater, arbiter, partial, revise))))
+
+
+@command.command()
+@click.argument("name")
+@click.option(
+    "--model", metavar="NAME", help="local, local:HUB_ID_OR_FOLDER, openai:NAME, or a name at OPENAI_BASE_URL."
+)
+def judge(name: str, model: str | None) -> None:
+    """Have a model fill in the rubric, in both orders.
+
+    A hosted model is sent the study's diffs and messages. Replies are cached, so a second run continues the first.
+    """
+    from functools import partial
+
+    from tqdm.contrib.concurrent import thread_map
+
+    from commitwright.cli import asking
+    from commitwright.cli.desk import open_desk
+    from commitwright.folders import user_cache
+    from commitwright.store import Store
+    from commitwright.study import judge as judging
+    from commitwright.study.folder import named
+    from commitwright.writers.cache import CachedWriter
+
+    folder, desk = named(name), open_desk(None, model=model)
+    study = folder.study
+    if not desk.model_name:
+        raise CommitwrightError("a judge is a model: name one with --model")
+    writer = CachedWriter(asking.writer(desk, desk.model_name), Store(user_cache() / "replies.sqlite"))
+    say(f"putting {len(judging.questions(study))} questions to {writer.identity}")
+    each = partial(thread_map, max_workers=min(_REQUESTS_AT_ONCE, writer.concurrency), desc="judging", disable=None)
+    click.echo(folder.keep_judgement(judging.judge(study, writer, each)))
+
+
+@command.command()
+@click.argument("name")
+@click.option(
+    "--most-agreeing",
+    type=click.IntRange(min=2),
+    metavar="N",
+    help="Beside the full result, show that of the N raters who agree most, as the thesis does.",
+)
+@options.as_json
+def analyse(name: str, most_agreeing: int | None, as_json: bool) -> None:
+    """Write metrics/studies/NAME.json, and a page of the results."""
+    from commitwright import documents
+    from commitwright.study import analysis, findings
+    from commitwright.study.folder import named
+    from commitwright.study.section import study_page
+
+    folder = named(name)
+    found = analysis.analyse(folder, most_agreeing)
+    tracked, page = findings.FOLDER / f"{found.name}.json", folder.path / "analysis.html"
+    documents.write(tracked, documents.as_json(found))
+    documents.write(page, study_page(found))
+    click.echo(documents.as_json(found) if as_json else _summary(found), nl=False)
+    say(f"wrote {tracked} and {page}")
+    if found.curation:
+        say(_conclude(folder, found.curation))
+
+
+def _summary(found: "Findings") -> str:
+    from commitwright.evaluate.table import labelled, markdown
+    from commitwright.study.section import headed
+
+    parts = []
+    for heading, panel, model in headed(found):
+        rows = [["system", *panel.scores, *["preferred"] * bool(panel.preferred)]]
+        for system in found.systems:
+            spreads = [by_system.get(system) for by_system in panel.scores.values()]
+            cells = [f"{s.mean:.2f}" + (f" (sd {s.sd:.2f})" if s.sd is not None else "") if s else "" for s in spreads]
+            rows.append([labelled(system), *cells, *([f"{panel.preferred[system]:.0%}"] if panel.preferred else [])])
+        unread = f"\n{model.unreadable} of {model.questions} replies could not be read.\n" if model else ""
+        parts.append(f"{heading}\n\n{markdown(rows)}\n{unread}")
+    return "\n".join(parts)
+
+
+def _conclude(folder: "Folder", curation: "Curation") -> str:
+    """Takes a curation as far as its ratings allow."""
+    from commitwright import documents
+    from commitwright.study.curation import curated_set
+    from commitwright.study.handout import hand_out
+
+    study, path = folder.study, folder.path / "curated.jsonl"
+    if curation.done:
+        documents.write(path, curated_set(study, curation))
+        return f"wrote the curated test set, {len(curation.kept)} of {len(study.items)} commits, to {path}"
+    path.unlink(missing_ok=True)  # revised ratings have reopened it
+    if curation.unrated:
+        return f"no curated test set yet: {len(curation.unrated)} of {len(study.items)} items lack two raters' ratings"
+    page, _ = hand_out(study, folder.path, curation.disputed, arbiter=True)
+    return f"the raters differ on {len(curation.disputed)} of {len(study.items)} items: send {page} to a third person"

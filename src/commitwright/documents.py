@@ -1,0 +1,68 @@
+"""Files that people keep and pass around: read with a limit and a named fault, written whole or not at all."""
+
+import json
+import tomllib
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
+
+from commitwright.errors import CommitwrightError
+
+Document = TypeVar("Document")
+
+FORMAT = 1
+
+
+def read_text(path: Path, megabytes: int, errors: str = "strict") -> str:
+    if not path.is_file():
+        raise CommitwrightError(f"there is no file {path}")
+    if path.stat().st_size > megabytes << 20:
+        raise CommitwrightError(f"{path} is over the limit of {megabytes} MB")
+    try:
+        return path.read_text(encoding="utf-8-sig", errors=errors)
+    except UnicodeDecodeError:
+        raise CommitwrightError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+
+
+def read(path: Path, kind: type[Document], what: str, megabytes: int = 512) -> Document:
+    """A dataclass from JSON, or from TOML if the file is named so. `what` completes "FILE is not ..."."""
+    text = read_text(path, megabytes)
+    try:
+        content = tomllib.loads(text) if path.suffix.lower() == ".toml" else from_json(text, allow_inf_nan=False)
+        if isinstance(content, dict) and isinstance(content.get("format"), int):
+            check_format(path, content["format"])
+        return TypeAdapter(kind).validate_python(content)
+    except ValidationError as error:
+        raise CommitwrightError(f"{path} is not {what}: {'; '.join(map(_fault, error.errors()[:3]))}") from None
+    except (ValueError, RecursionError) as error:
+        raise CommitwrightError(f"{path} is not {what}: {error}") from None
+
+
+def check_format(path: Path, version: int) -> None:
+    if version > FORMAT:
+        raise CommitwrightError(f"{path} has format {version}, from a newer Commitwright: upgrade to read it")
+
+
+def as_json(document: Any) -> str:
+    return json.dumps(asdict(document), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def write(path: Path, text: str) -> None:
+    """Replaces the file in one step, so that a failure leaves the old one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_text(text, encoding="utf-8", newline="")
+    partial.replace(path)
+
+
+def _fault(error: Any) -> str:
+    known = {
+        "missing": "this key is missing",
+        "unexpected_keyword_argument": "unknown key",
+        "dataclass_type": "should be a mapping of keys to values",
+    }
+    cause = known.get(error["type"]) or error["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    return f"{'.'.join(map(str, error['loc']))[:100]}: {cause}".removeprefix(": ")

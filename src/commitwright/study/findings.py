@@ -1,0 +1,103 @@
+"""What the analysis of a study holds. It is tracked in git, so it has no diff and no message."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from commitwright import documents
+from commitwright.study.rubric import Rubric
+
+FOLDER = Path("metrics", "studies")
+
+
+@dataclass(frozen=True)
+class Spread:
+    n: int
+    mean: float
+    sd: float | None
+    """Over all ratings."""
+    sd_of_raters: float | None
+    """Over the raters' own means."""
+
+
+@dataclass(frozen=True)
+class Agreement:
+    n: int
+    kendall_tau: float | None
+    cohen_kappa: float | None
+
+
+@dataclass(frozen=True)
+class Pair:
+    raters: tuple[str, str]
+    overall: Agreement
+    criteria: dict[str, Agreement]
+    same_preference: float | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    criterion: str
+    systems: tuple[str, str]
+    n: int
+    difference: float
+    shapiro_w: float | None
+    shapiro_p: float | None
+    wilcoxon_w: float | None
+    wilcoxon_p: float | None
+
+
+@dataclass(frozen=True)
+class Panel:
+    """The result from one set of raters. A statistic that is undefined on their ratings is None."""
+
+    raters: list[str]
+    scores: dict[str, dict[str, Spread]]
+    """By criterion, then system."""
+    preferred: dict[str, float]
+    choices: int
+    agreement: list[Pair]
+    comparisons: list[Comparison]
+
+
+@dataclass(frozen=True)
+class ModelLabelled:
+    panel: Panel
+    """Its two raters are the two orders."""
+    questions: int
+    unreadable: int
+    tau_with_people: float | None
+
+
+@dataclass(frozen=True)
+class Curation:
+    arbiter: str | None
+    unrated: list[int]
+    disputed: list[int]
+    unsettled: list[int]
+    kept: list[str]
+
+    @property
+    def done(self) -> bool:
+        return not self.unrated and not self.unsettled
+
+
+@dataclass(frozen=True)
+class Findings:
+    name: str
+    study: str
+    corpus: str
+    rubric: Rubric
+    systems: list[str]
+    people: Panel | None
+    most_agreeing: Panel | None
+    model_labelled: dict[str, ModelLabelled]
+    curation: Curation | None
+    commits: list[str]
+    messages_digest: str
+    format: Literal[1] = 1
+
+
+def findings_on(corpus: str, root: Path = Path()) -> list[Findings]:
+    found = [documents.read(path, Findings, "a study's analysis") for path in sorted((root / FOLDER).glob("*.json"))]
+    return [findings for findings in found if findings.corpus == corpus]

@@ -1,0 +1,119 @@
+"""One rater's ratings, and the checks that they pass whichever file they came in."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from commitwright.study.design import Study
+
+_WHOLE = re.compile(r"([-+]?\d{1,9})(?:[.,]0{1,2})?")
+_YES, _NO = ("x", "1", "y", "yes", "true", "✓", "✔"), ("", "0", "n", "no", "false", "-")
+
+
+@dataclass(frozen=True)
+class Row:
+    """What a rater gave one message, as it came."""
+
+    item: Any
+    message: str
+    scores: dict[str, Any]
+    preferred: Any = False
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """The file that the page saves. In a study's folder it holds only checked values."""
+
+    format: Literal[1]
+    study: str
+    rater: str
+    ratings: list[Row]
+    arbiter: bool = False
+
+
+@dataclass(frozen=True)
+class Marks:
+    scores: dict[tuple[int, str, str], int]
+    """By item, letter and criterion."""
+    choices: dict[int, str]
+    """The preferred letter of each item."""
+
+
+@dataclass(frozen=True)
+class Checked:
+    rows: list[Row]
+    faults: list[str]
+    gaps: list[str]
+
+
+def marks_of(rows: Sequence[Row]) -> Marks:
+    scores = {(row.item, row.message, name): score for row in rows for name, score in row.scores.items()}
+    return Marks(scores, {row.item: row.message for row in rows if row.preferred})
+
+
+def check(study: Study, rows: Sequence[Row], expected: Collection[int]) -> Checked:
+    """The rows with plain values, what is wrong with them, and what the `expected` items still lack."""
+    faults: list[str] = []
+    given: dict[tuple[int, str], Row] = {}
+    counts: Counter[tuple[int, str]] = Counter()
+    for row in rows:
+        number, letter = _whole(row.item), row.message.strip().upper()
+        if number is None or number not in study.items:
+            faults.append(f"item {_quoted(row.item)}: there is no such item; they run from 1 to {len(study.items)}")
+        elif letter not in (letters := study.items[number].messages):
+            faults.append(f"item {number}: there is no message {_quoted(row.message)}, only {', '.join(letters)}")
+        else:
+            counts[number, letter] += 1
+            given[number, letter] = Row(number, letter, row.scores, row.preferred)
+    faults += [f"item {item}, message {letter}: rated {n} times" for (item, letter), n in counts.items() if n > 1]
+    clean = [_cleaned(study, given[key], faults) for key in sorted(given)]
+    picks = Counter(row.item for row in clean if row.preferred)
+    faults += [f"item {item}: {n} messages are preferred; mark one" for item, n in picks.items() if n > 1]
+    gaps = [gap for number in expected for gap in _gaps(study, number, given, number in picks)]
+    return Checked([row for row in clean if row.scores or row.preferred], faults, gaps)
+
+
+def _cleaned(study: Study, row: Row, faults: list[str]) -> Row:
+    place, scores = f"item {row.item}, message {row.message}", {}
+    faults += [f"{place}: the rubric has no {_quoted(name)}" for name in row.scores.keys() - study.rubric.criteria]
+    for name, criterion in study.rubric.criteria.items():
+        if (score := _whole(row.scores.get(name))) in criterion.levels:
+            scores[name] = score
+        elif _text(row.scores.get(name)):
+            scale = f"a whole number from {criterion.lowest} to {criterion.highest}"
+            faults.append(f"{place}: {name} is {_quoted(row.scores[name])}, not {scale}")
+    whole = _whole(row.preferred)
+    mark = _text(row.preferred if whole is None else whole).lower()
+    marked = mark in (*_YES, row.message.lower())
+    if not marked and mark not in _NO:
+        faults.append(
+            f"{place}: preferred is {_quoted(row.preferred)}; put x beside one message, and leave the rest empty"
+        )
+    return Row(row.item, row.message, scores, marked and study.asks_preference(row.item))
+
+
+def _gaps(study: Study, number: int, given: dict[tuple[int, str], Row], picked: bool) -> list[str]:
+    criteria, lacking = list(study.rubric.criteria), {}
+    for letter in study.items[number].messages:
+        scores = given[number, letter].scores if (number, letter) in given else {}
+        lacking[letter] = [name for name in criteria if not _text(scores.get(name))]
+    if not picked and all(names == criteria for names in lacking.values()):
+        return [f"item {number}: not rated"]
+    gaps = [f"item {number}, message {letter}: no {', '.join(names)}" for letter, names in lacking.items() if names]
+    return gaps + [f"item {number}: no message is preferred"] * (study.asks_preference(number) and not picked)
+
+
+def _text(value: Any) -> str:
+    return "" if value is None else str(value).strip()
+
+
+def _whole(value: Any) -> int | None:
+    """A spreadsheet may save 3 as 3.0 or 3,00."""
+    found = _WHOLE.fullmatch(_text(value))
+    return int(found[1]) if found else None
+
+
+def _quoted(value: Any) -> str:
+    return repr(_text(value)[:40])
