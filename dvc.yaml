@@ -234,6 +234,7 @@ stages:
       - ${lib}/changes
       - ${lib}/classify/rules.py
       - ${lib}/conventions
+      - ${lib}/evaluate/cost.py
       - ${lib}/evaluate/rouge.py
       - ${lib}/history/context.py
       - ${lib}/writers
@@ -274,12 +275,34 @@ stages:
         - data/${item}/statistics.parquet
         - data/${item}/predictions
         - data/${item}/plan/systems
+        - data/${item}/plan/report.json
+        - data/${item}/cases
+        - data/${item}/dataset.parquet
+        - metrics/${item}/classifier.json
+        - flows/report.py
         - stages/report.py
+        - stages/results.py
+        - ${lib}/changes
+        - ${lib}/conventions
+        - ${lib}/documents.py
         - ${lib}/evaluate
+        - ${lib}/git/repo.py
+        - ${lib}/history/context.py
+        - ${lib}/pages
+        - ${lib}/report
+        - ${lib}/study
+      plots:
+        - data/${item}/plots/ranking.json:
+            {template: bar_horizontal_sorted, x: subject_rouge_l, y: system, title: Subject ROUGE-L}
+        - data/${item}/plots/confusion.json:
+            {template: confusion, x: true_type, y: written_type, title: Types written by the reference system}
+        - data/${item}/plots/charts
       metrics:
         - metrics/${item}/summary.json: {cache: false}
       outs:
         - data/${item}/built.json
+        - data/${item}/predictions.json
+        - data/${item}/report.html
         - metrics/${item}/scores.json: {cache: false}
         - metrics/${item}/groups.json: {cache: false}
         - metrics/${item}/confusion.json: {cache: false}

@@ -9,9 +9,9 @@ from pathlib import Path
 from prefect import flow, get_client
 
 from commitwright.errors import CommitwrightError
-from commitwright.evaluate.table import score_table
+from flows.report import score_tables
 from stages import params
-from stages.run import Run, command, read_json
+from stages.run import Run, command
 
 
 @flow(name="reproduce")
@@ -24,13 +24,8 @@ def reproduce() -> None:
         raise CommitwrightError("dvc repro failed; the stage that stopped it has said why")
     settings = params.load()
     for name in settings.selected:
-        print(_tables(Run(name, settings)))
-
-
-def _tables(run: Run) -> str:
-    groups = {f"{run.name}, {group}": scores for group, scores in read_json(run.metrics("groups")).items()}
-    tables = {run.name: read_json(run.metrics("scores")), **groups}
-    return "".join(f"\n{title}\n\n{score_table(scores)}\n" for title, scores in tables.items())
+        run = Run(name, settings)
+        print(f"{score_tables(run)}\nThe report is {run.data('report.html')}")
 
 
 def main(*corpora: str) -> None:

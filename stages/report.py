@@ -1,4 +1,4 @@
-"""Aggregates the measurements into the tracked JSON files."""
+"""Aggregates the measurements into the tracked JSON files, the page and the plots."""
 
 from functools import partial
 from pathlib import Path
@@ -6,11 +6,19 @@ from typing import Any
 
 import polars as pl
 
+from commitwright import documents
 from commitwright.evaluate.aggregate import aggregate, values
 from commitwright.evaluate.classification import confusion
+from commitwright.evaluate.predictions import FILE_NAME
+from commitwright.evaluate.table import labelled
 from commitwright.git.repo import Repo
+from commitwright.report.page import report
+from commitwright.report.ranking import HEADLINE
+from commitwright.report.results import Results
 from commitwright.systems import SYSTEMS
 from flows.pool import in_parallel
+from flows.report import publish
+from stages.results import gather
 from stages.run import Run, read_json, stage, write_json
 
 _HEADLINES = ("subject_rouge_l", "rouge_l", "bleu", "type_accuracy", "prefix_accuracy", "match_accuracy")
@@ -28,8 +36,8 @@ def main(run: Run) -> None:
         scores[group][system] = result
     main_table = tables[groups[0]]
     files: dict[str, Any] = {
-        "scores": scores.pop(groups[0]),
-        "groups": scores,
+        "scores": scores[groups[0]],
+        "groups": {group: scores[group] for group in groups[1:]},
         "summary": {system: values(rows, _HEADLINES) for system, rows in main_table.items()},
         "confusion": {
             system: confusion([row["true_type"] for row in rows], [row["type"] for row in rows])
@@ -47,6 +55,21 @@ def main(run: Run) -> None:
     for name, content in files.items():
         write_json(run.metrics(name), content)
     write_json(run.data("built.json"), _manifest(run, files["run"]["usage"]))
+    _show(run, gather(run, _by_system(statistics), scores, files["run"]["usage"]), main_table[reference])
+    publish(run)
+
+
+def _show(run: Run, results: Results, reference_rows: list[dict[str, Any]]) -> None:
+    drawn = report(results)
+    documents.write(run.data("report.html"), drawn.html)
+    documents.write(run.data(FILE_NAME), documents.as_json(results.predictions))
+    for name, chart in drawn.charts.items():
+        documents.write(run.data(f"plots/charts/{name}.svg"), chart.svg)
+    scores = next(iter(results.scores.values()))
+    ranking = [{"system": labelled(name), HEADLINE: found[HEADLINE]["value"]} for name, found in scores.items()]
+    write_json(run.data("plots/ranking.json"), ranking)
+    types = [{"true_type": row["true_type"] or "none", "written_type": row["type"] or "none"} for row in reference_rows]
+    write_json(run.data("plots/confusion.json"), types)
 
 
 def _by_system(statistics: pl.DataFrame) -> dict[str, list[dict[str, Any]]]:

@@ -16,7 +16,9 @@ from commitwright.corpora.spec import Source
 from commitwright.errors import CommitwrightError
 from commitwright.git.sources import is_url, name_of, pin
 from commitwright.hub import revision_of
+from commitwright.report.ablations import ablations_of
 from commitwright.store import fingerprint
+from commitwright.study.findings import findings_on
 from commitwright.systems import SYSTEMS
 from commitwright.systems.model import builtin_template
 from commitwright.writers import is_local, local_name
@@ -39,6 +41,7 @@ def main(run: Run) -> None:
     plan["history"] = replay
     plan["tune"] = _tuning(run, plan["systems/commitwright_tuned"]) if any(s.tuned for s in systems) else None
     plan["lessons"] = plan["tune"] and run.params.tuning.commits
+    plan["report"] = fingerprint(repr(ablations_of(run.name)), repr(findings_on(run.name)))
     plan["wordnet"] = _has_wordnet()
     plan["sources"] = [_source(run, number, source) for number, source in enumerate(run.corpus.sources)]
     for name, content in plan.items():

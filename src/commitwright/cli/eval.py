@@ -1,13 +1,14 @@
 """`commitwright eval`"""
 
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
 import click
 
 from commitwright.changes.grounding import evidence
-from commitwright.cli import asking, options, say
+from commitwright.cli import asking, eval_page, options, say
 from commitwright.cli.desk import Desk, here, open_desk
 from commitwright.errors import CommitwrightError
 from commitwright.git.repo import Repo
@@ -18,9 +19,10 @@ from commitwright.systems.case import Wishes, in_context
 @click.command("eval")
 @click.option("-n", "--count", type=click.IntRange(1, 1000), default=50, show_default=True, help="Commits to replay.")
 @click.option("--rev", default="HEAD", show_default=True, help="The newest commit to replay.")
+@eval_page.option
 @options.model
 @options.as_json
-def command(count: int, rev: str, model: str | None, as_json: bool) -> None:
+def command(count: int, rev: str, html: Path | None, model: str | None, as_json: bool) -> None:
     """Score generated messages on your own last commits.
 
     Each commit is described from its ancestors alone. With a model, two requests are sent for each.
@@ -41,9 +43,12 @@ def command(count: int, rev: str, model: str | None, as_json: bool) -> None:
         for name in names
     }
     scores = {name: aggregate(rows[name], None if name == names[-1] else rows[names[-1]]) for name in names}
+    if html:
+        eval_page.write(html, desk, repo, commits, rows, scores)
     if as_json:
-        listed = [{key: commit[key] for key in ("commit", "real", "messages")} for commit in commits]
-        click.echo(json.dumps({"scores": scores, "commits": listed}, indent=2, ensure_ascii=False))
+        click.echo(
+            json.dumps({"scores": scores, **asdict(eval_page.predictions(repo, commits))}, indent=2, ensure_ascii=False)
+        )
         return
     width = max(map(len, names))
     for commit in commits:
@@ -56,6 +61,7 @@ def _replay(repo: Repo, desk: Desk, rev: str, count: int) -> list[dict[str, Any]
     from tqdm import tqdm
 
     from commitwright.cli.own_commits import own_commits
+    from commitwright.evaluate.cost import written_by
     from commitwright.evaluate.replay import replay
 
     commits, changes = own_commits(desk, repo, rev, count)
@@ -80,9 +86,10 @@ def _replay(repo: Repo, desk: Desk, rev: str, count: int) -> list[dict[str, Any]
         zip(commits, changes, replayed, strict=True), "replaying", len(commits), disable=None
     ):
         case = in_context(change, found.context, example=found.neighbour)
-        messages = {name: SYSTEMS[name].write(case)[0] for name in ("floor", "nngen", "draft")}
+        written = {name: written_by(SYSTEMS[name], case) for name in ("floor", "nngen", "draft")}
         for name, writer in writers.items():
-            messages[name] = SYSTEMS[name].write(case, replace(asking.model(name, writer, Wishes()), strict=False))[0]
+            written[name] = written_by(SYSTEMS[name], case, replace(asking.model(name, writer, Wishes()), strict=False))
         about = {"commit": commit.sha, "real": commit.message, "convention": case.convention, "shown": evidence(change)}
-        results.append({**about, "messages": messages})
+        messages = {name: item.message for name, item in written.items()}
+        results.append({**about, "messages": messages, "written": written, "case": case, "time": commit.time})
     return results

@@ -1,0 +1,1 @@
+"""The report of a run: one page, the same from the pipeline and from `commitwright eval --html`."""

@@ -1,0 +1,60 @@
+"""All that a report shows, as a front door hands it over."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import median
+from typing import Any
+
+from commitwright.evaluate.predictions import Predictions
+from commitwright.history.context import Context
+from commitwright.report.ablations import Ablation
+from commitwright.study.findings import Findings
+
+Scores = Mapping[str, Mapping[str, Any]]
+"""Shaped like `scores.json`."""
+
+_PRECEDENTS = 5
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """A commit that a system could draw on."""
+
+    source: str
+    message: str
+    diff: str = ""
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: Sequence[float | None]
+    """For each commit; None where a cached reply carries no time."""
+    usage: Mapping[str, Any] = field(default_factory=dict)
+    """The model, and its totals of requests and tokens. Empty for a system that needs no model."""
+
+    @property
+    def median_seconds(self) -> float | None:
+        timed = [seconds for seconds in self.seconds if seconds is not None]
+        return median(timed) if timed else None
+
+
+@dataclass(frozen=True)
+class Results:
+    predictions: Predictions
+    statistics: Mapping[str, Sequence[Mapping[str, Any]]]
+    """Each system's measurements, in the order of the commits, with `true_type`, `type` and `group`."""
+    scores: Mapping[str, Scores]
+    """By group of sources, the main one first."""
+    reference: str
+    costs: Mapping[str, Cost]
+    precedents: Mapping[str, Sequence[Earlier]]
+    """By the commit's id."""
+    classifiers: Mapping[str, Mapping[str, Mapping[str, int]]] = field(default_factory=dict)
+    """Each one's confusion on the test commits."""
+    ablations: Mapping[str, Ablation] = field(default_factory=dict)
+    studies: Sequence[Findings] = ()
+
+
+def from_history(context: Context) -> list[Earlier]:
+    kinds = {"similar change": context.similar, "same files": context.same_files}
+    return [Earlier(kind, found.message) for kind, listed in kinds.items() for found in listed[:_PRECEDENTS]]
