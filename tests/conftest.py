@@ -52,6 +52,37 @@ def wordnet():
     return load() or missing("WordNet is not installed")
 
 
+@pytest.fixture(scope="module")
+def chromium():
+    """Not for the session, because Playwright's event loop holds the main thread while it lives."""
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or missing("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture
+def visit(chromium):
+    """Opens a file in a fresh browser profile. The test fails on a script error, a dialog or a request to a network."""
+    context, trouble = chromium.new_context(), []
+    context.set_default_timeout(30_000)
+    context.on("request", lambda request: request.url.startswith(("file:", "data:")) or trouble.append(request.url))
+    context.on("console", lambda note: note.type == "error" and trouble.append(note.text))
+    context.on("weberror", lambda error: trouble.append(error.error))
+    context.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+
+    def open_page(path, width=1280):
+        page = context.new_page()
+        page.set_viewport_size({"width": width, "height": 800})
+        page.goto(path.resolve().as_uri())
+        return page
+
+    yield open_page
+    context.close()
+    assert trouble == []
+
+
 @pytest.fixture
 def repo(tmp_path):
     return Repository.create(tmp_path / "repo")

@@ -70,7 +70,7 @@ def imported_files(module, root, found):
 
 
 @pytest.mark.parametrize(
-    "stage", ["collect", "prepare", "finetune", "classify", "embed", "index", "retrieve_history", "generate"]
+    "stage", ["collect", "prepare", "finetune", "classify", "embed", "index", "retrieve_history", "generate", "report"]
 )
 def test_a_stage_depends_on_the_code_it_uses_and_not_on_the_command(request, stage):
     root = request.config.rootpath

@@ -4,10 +4,12 @@ import json
 import os
 import re
 import socket
+import sqlite3
 import subprocess
+import sys
 import time
 import urllib.request
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import polars as pl
 import pytest
@@ -138,6 +140,36 @@ def test_a_replay_corpus_gives_what_eval_gives_and_switching_back_reruns_nothing
     for system, scores in ran.metrics("scores", "replay").items():
         assert scores["rouge_l"]["value"] == by_command[system]["rouge_l"]["value"]
     assert ran.stages_run(ran.dvc("repro")) == []
+
+
+def test_a_run_is_shown_then_judged_and_shown_again(ran, visit, request):
+    page = visit(ran.path / "data/self/report.html")
+    assert page.inner_text("#found") == "4 of 4 commits"
+    assert "not timed" not in page.inner_text("#cost")
+    assert "encoder classifier" in page.inner_text("#confusion")
+    assert "Its diff" in page.inner_text("#commit")
+
+    plots = json.loads(ran.dvc("plots", "show", "--json"))["data"]
+    (ranking,) = plots["data/self/plots/ranking.json"]
+    drawn = [row["subject_rouge_l"] for row in ranking["content"]["data"]["values"]]
+    assert drawn == [scores["subject_rouge_l"]["value"] for scores in ran.metrics("scores").values()]
+    assert {"data/self/plots/confusion.json", "data/self/plots/charts/by-type.svg"} <= plots.keys()
+
+    request.addfinalizer(lambda: ran.git("clean", "-fdq", "metrics"))
+    study = (sys.executable, "-m", "commitwright", "study")
+    ran.run(*study, "create", "pilot", "--from", "data/self", "-n", "1", "--systems", "floor")
+    ran.endpoint.script = ["3", "3", "3", "none"]
+    assert "4 model-labelled answers; 1 could not" in ran.run("stages/python", "stages.judge", "pilot", "judge")
+    assert {asked["model"] for asked in ran.endpoint.requests} == {"judge"}
+    ran.run(*study, "analyse", "pilot")
+    assert ran.stages_run(ran.dvc("repro", "report@self")) == ["report@self"]
+    page.reload()
+    assert page.inner_text("#studies h4").startswith("Model-labelled: judge")
+
+    with closing(sqlite3.connect(ran.path / ".prefect/prefect.db")) as prefect:
+        (table,) = prefect.execute("SELECT data FROM artifact WHERE key = 'scores-self'").fetchone()
+        assert ("generate pilot, model-labelled",) in prefect.execute("SELECT name FROM flow_run")
+    assert "| arc_pr_golden (upper bound) |" in table
 
 
 def test_the_schedule_picks_up_new_commits(pipeline):

@@ -1,0 +1,33 @@
+import json
+
+from studies import HOSTILE
+
+
+def test_eval_gives_the_report_and_a_run_to_study(project, model, visit):
+    project.commit("feat(cache): add the first list", {"private/list.txt": "confidential words\n", "a.txt": "a\n"})
+    project.commit(
+        f"fix(cache): {HOSTILE}", {"private/list.txt": "confidential words\n" * 2, "a.txt": f"a\n{HOSTILE}\n"}
+    )
+    (project.path / ".commitwright.toml").write_text('exclude = ["private/"]\n')
+    printed = project.cli("eval", "-n", "4", "--json", "--html").stdout
+    report = project.path / "commitwright-report.html"
+    assert "confidential" not in report.read_text() + printed
+
+    page = visit(report)
+    draft = page.locator(".ranking tr", has_text="draft").inner_text()
+    assert f"{json.loads(printed)['scores']['draft']['subject_rouge_l']['value']:.1f}" in draft
+    assert page.locator("#cost tr", has_text="recent").inner_text().split()[2:] == ["4", "100", "7", "428", "tiny"]
+    page.fill("#search", "alert(1)")
+    assert page.inner_text("#commit .real .message") == f"fix(cache): {HOSTILE}"
+    assert "same files" in page.inner_text("#commit")
+
+    (project.path / "run.json").write_text(printed)
+    assert "4 commits" in project.cli("study", "create", "pilot", "--from", "run.json").stdout
+    assert "studies" not in project.git("status", "--short")
+
+
+def test_a_page_that_cannot_be_written_is_refused_before_any_request(project, model):
+    before = (project.path / "docs/cache.md").read_text()
+    assert "no earlier report" in project.cli("eval", "--html", "docs/cache.md", status=2).stderr
+    assert "no folder" in project.cli("eval", "--html", "absent/report.html", status=2).stderr
+    assert ((project.path / "docs/cache.md").read_text(), model.requests) == (before, [])
