@@ -81,9 +81,12 @@ def test_a_faulty_rubric_is_named(text, message):
 
 def test_mistakes_in_creating_are_named():
     create()
+    Path("metrics/studies").mkdir(parents=True)
+    Path("metrics/studies/cloned.json").touch()
     Path("large.json").write_text(json.dumps(made_up_run(2001)))
     for arguments, message in [
         ("pilot --from run.json", "never overwritten"),
+        ("cloned --from run.json", "cloned.json exists"),
         ("../up --from run.json", "letters, digits"),
         ("new --from .", "has no predictions.json"),
         ("new --from studies/pilot/study.json", "is not a run's predictions"),

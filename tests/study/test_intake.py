@@ -52,7 +52,7 @@ def test_a_sheet_reads_alike_however_it_was_saved(filled, data):
     expected = check(design, read_sheet(saved(filled), design)[0].ratings, design.items)
     case, number, yes, no = (
         pick(str.upper, str.title),
-        pick("{}", "{}.0", "{},00", " {} "),
+        pick("{}", "{}.0", "{},00", "{}.00E+00", " {} "),
         pick("X", "TRUE", "1"),
         pick("", "no", "0"),
     )
@@ -60,9 +60,9 @@ def test_a_sheet_reads_alike_however_it_was_saved(filled, data):
         [*row[:3], case(row[3]).lower(), row[4], *map(number.format, row[5:7]), yes if row[7] else no]
         for row in filled[1:]
     ]
-    rows = data.draw(st.permutations(rows))
     for row in rows[pick(1, len(rows)) :]:
         row[1] = ""
+    rows = data.draw(st.permutations(rows))
     order = data.draw(st.permutations(range(8)))
     rows = [[row[at] for at in order] + [""] * pick(0, 2) for row in (list(map(case, filled[0])), *rows)]
     rows.insert(pick(1, 4), pick([], [""] * 8, rows[0]))

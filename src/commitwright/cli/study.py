@@ -119,13 +119,13 @@ def judge(name: str, model: str | None) -> None:
 def analyse(name: str, most_agreeing: int | None, as_json: bool) -> None:
     """Write metrics/studies/NAME.json, and a page of the results."""
     from commitwright import documents
-    from commitwright.study import analysis, findings
+    from commitwright.study import analysis
     from commitwright.study.folder import named
     from commitwright.study.section import study_page
 
     folder = named(name)
     found = analysis.analyse(folder, most_agreeing)
-    tracked, page = findings.FOLDER / f"{found.name}.json", folder.path / "analysis.html"
+    tracked, page = folder.tracked, folder.path / "analysis.html"
     documents.write(tracked, documents.as_json(found))
     documents.write(page, study_page(found))
     click.echo(documents.as_json(found) if as_json else _summary(found), nl=False)

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from commitwright import documents
 from commitwright.errors import CommitwrightError
@@ -16,7 +18,8 @@ REAL = "real"
 class Predicted:
     commit: str
     repo: str
-    time: int
+    time: Annotated[int, Field(gt=-(2**35), lt=2**37)]
+    """In seconds since 1970."""
     real: str
     messages: dict[str, str]
     diff: str

@@ -8,6 +8,7 @@ from typing import Any
 
 from commitwright import documents
 from commitwright.errors import CommitwrightError
+from commitwright.study import findings
 from commitwright.study.design import Study
 from commitwright.study.judge import Judgement
 from commitwright.study.ratings import Ratings
@@ -27,9 +28,14 @@ class Folder:
             raise CommitwrightError(f"there is no study {self.path}; {advice}")
         return documents.read(self.path / "study.json", Study, "a study")
 
+    @property
+    def tracked(self) -> Path:
+        """The analysis, which a clone has without the study."""
+        return findings.FOLDER / f"{self.path.name}.json"
+
     def create(self, study: Study) -> None:
-        if self.path.exists():
-            raise CommitwrightError(f"{self.path} exists, and a study is never overwritten: choose another name")
+        if taken := [path for path in (self.path, self.tracked) if path.exists()]:
+            raise CommitwrightError(f"{taken[0]} exists, and a study is never overwritten: choose another name")
         documents.write(self.path / "study.json", documents.as_json(study))
         documents.write(self.path / ".gitignore", "# The diffs, and the key to the letters, stay out of git.\n*\n")
 

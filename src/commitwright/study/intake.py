@@ -43,7 +43,7 @@ def take_in(folder: Folder, paths: Sequence[Path], terms: Terms) -> list[str]:
             problems.append(f"{place} has rated nothing")
         elif checked.faults or (checked.gaps and not terms.partial):
             problems += _listed(place, checked.faults + checked.gaps * (not terms.partial))
-            incomplete |= bool(checked.gaps) and not terms.partial
+            incomplete |= not checked.faults
         elif key in stored | new and (stored | new)[key].ratings == ratings.ratings:
             notes.append(f"{place}: these ratings are in already")
         elif key in new:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from commitwright.study.design import Study
 
-_WHOLE = re.compile(r"([-+]?\d{1,9})(?:[.,]0{1,2})?")
+_WHOLE = re.compile(r"([-+]?\d{1,9})(?:[.,]0{1,2}|(?:[.,]0+)?[eE]\+?0+)?")
 _YES, _NO = ("x", "1", "y", "yes", "true", "✓", "✔"), ("", "0", "n", "no", "false", "-")
 
 
@@ -110,7 +110,7 @@ def _text(value: Any) -> str:
 
 
 def _whole(value: Any) -> int | None:
-    """A spreadsheet may save 3 as 3.0 or 3,00."""
+    """A spreadsheet may save 3 as 3.0, 3,00 or 3.00E+00."""
     found = _WHOLE.fullmatch(_text(value))
     return int(found[1]) if found else None
 

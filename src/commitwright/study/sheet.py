@@ -40,20 +40,20 @@ def read_sheet(path: Path, study: Study) -> list[Ratings]:
     text = documents.read_text(path, MAX_MEGABYTES, errors="replace")
     if "\0" in text:
         raise CommitwrightError(f"{path} is a workbook or UTF-16 text: save it as CSV UTF-8")
+    records = list(_records(path, text, study))
+    names = {cells["rater"].casefold(): cells["rater"] for cells in reversed(records) if cells.get("rater")}
     found: dict[str, list[Row]] = {}
-    stamps, rater, item = set(), "", ""
-    for cells in _records(path, text, study):
-        rater, item = cells.get("rater") or rater, cells.get("item") or item
-        stamps.add(cells.get("study", "").lower())
+    rater, item = min(names) if len(names) == 1 else "", ""
+    for cells in records:
+        rater, item = cells.get("rater", "").casefold() or rater, cells.get("item") or item
         scores = {name: cells.get(name, "") for name in study.rubric.criteria}
         row = Row(item, cells.get("message", ""), scores, cells.get("preferred", ""))
-        rows = found.setdefault(next((name for name in found if name.casefold() == rater.casefold()), rater), [])
         if row.message or row.preferred or any(scores.values()):
-            rows.append(row)
-    if not any(found.values()):
+            found.setdefault(names.get(rater, ""), []).append(row)
+    if not found:
         raise CommitwrightError(f"{path} has no rows below its header")
-    identity, arbiter = _stamped(path, stamps - {""}, study)
-    return [Ratings(1, identity, name, rows, arbiter) for name, rows in found.items() if rows]
+    identity, arbiter = _stamped(path, {cells.get("study", "").lower() for cells in records} - {""}, study)
+    return [Ratings(1, identity, name, rows, arbiter) for name, rows in found.items()]
 
 
 def _stamped(path: Path, stamps: set[str], study: Study) -> tuple[str, bool]:
