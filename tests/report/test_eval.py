@@ -26,6 +26,15 @@ def test_eval_gives_the_report_and_a_run_to_study(project, model, visit):
     assert "studies" not in project.git("status", "--short")
 
 
+def test_one_untyped_commit_and_a_foreign_file_among_the_studies_still_give_a_page(repo):
+    repo.commit("Start the notes", {"metrics/studies/trial.json": "[]"})
+    (repo.path / "page.html").write_text('<meta name="generator" content="Commitwright">')
+    assert "shows no studies" in repo.cli("eval", "--html", "page.html").stderr
+    page = (repo.path / "page.html").read_text()
+    assert "Start the notes" in page
+    assert 'id="confusion"' not in page
+
+
 def test_a_page_that_cannot_be_written_is_refused_before_any_request(project, model):
     before = (project.path / "docs/cache.md").read_text()
     assert "no earlier report" in project.cli("eval", "--html", "docs/cache.md", status=2).stderr

@@ -10,6 +10,7 @@ from commitwright.changes.diff import parse, render
 from commitwright.cli import say
 from commitwright.cli.desk import Desk
 from commitwright.conventions import split
+from commitwright.errors import CommitwrightError
 from commitwright.git.repo import Repo
 
 if TYPE_CHECKING:
@@ -73,7 +74,11 @@ def write(
     }
     costs = {name: _cost(desk, name, commits) for name in rows}
     precedents = {found.id: _precedents(desk, commit) for found, commit in zip(run.commits, commits, strict=True)}
-    studies = findings_on(run.corpus, repo.path)
+    try:
+        studies = findings_on(run.corpus, repo.path)
+    except CommitwrightError as error:  # the folder is the repository's own, and may hold anything
+        studies = []
+        say(f"the report shows no studies, because {error}")
     results = Results(run, statistics, {"": scores}, list(scores)[-1], costs, precedents, studies=studies)
     documents.write(path, report(results).html)
     say(f"wrote {path}")
