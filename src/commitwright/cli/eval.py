@@ -91,5 +91,6 @@ def _replay(repo: Repo, desk: Desk, rev: str, count: int) -> list[dict[str, Any]
             written[name] = written_by(SYSTEMS[name], case, replace(asking.model(name, writer, Wishes()), strict=False))
         about = {"commit": commit.sha, "real": commit.message, "convention": case.convention, "shown": evidence(change)}
         messages = {name: item.message for name, item in written.items()}
-        results.append({**about, "messages": messages, "written": written, "case": case, "time": commit.time})
+        for_page = {"written": written, "writers": writers, "case": case, "time": commit.time}
+        results.append({**about, **for_page, "messages": messages})
     return results

@@ -72,7 +72,7 @@ def write(
         name: [{**row, **_types(commit, name), "group": ""} for row, commit in zip(measured, commits, strict=True)]
         for name, measured in rows.items()
     }
-    costs = {name: _cost(desk, name, commits) for name in rows}
+    costs = {name: _cost(name, commits) for name in rows}
     precedents = {found.id: _precedents(desk, commit) for found, commit in zip(run.commits, commits, strict=True)}
     try:
         studies = findings_on(run.corpus, repo.path)
@@ -89,13 +89,13 @@ def _types(commit: Mapping[str, Any], system: str) -> dict[str, str]:
     return {key: split(line, commit["convention"]).type for key, line in lines.items()}
 
 
-def _cost(desk: Desk, system: str, commits: Replayed) -> "Cost":
+def _cost(system: str, commits: Replayed) -> "Cost":
     from commitwright.evaluate.cost import spent
     from commitwright.report.results import Cost
 
     written = [commit["written"][system] for commit in commits]
-    usage = spent(written)
-    return Cost([item.seconds for item in written], {"model": desk.model_name, **usage} if usage["requests"] else {})
+    writer = commits[0]["writers"].get(system)
+    return Cost([item.seconds for item in written], {"model": writer.identity, **spent(written)} if writer else {})
 
 
 def _precedents(desk: Desk, commit: Mapping[str, Any]) -> "list[Earlier]":
