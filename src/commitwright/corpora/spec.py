@@ -4,6 +4,14 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, model_validator
 
+SUFFIXES = {
+    "java": (".java",),
+    "python": (".py",),
+    "csharp": (".cs",),
+    "cpp": (".cpp", ".cc", ".cxx", ".h", ".hpp"),
+    "javascript": (".js", ".jsx", ".mjs", ".cjs"),
+}
+
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
@@ -13,6 +21,10 @@ class Source(Section):
     git: str | None = None
     rev: str | None = None
     chronicle: str | None = None
+    mcmd: str | None = None
+    language: Literal["java", "python", "csharp", "cpp", "javascript"] | None = None
+    side: Literal["train", "valid", "test"] | None = None
+    """Where all its commits go in a split that is `given`."""
     convention: Literal["angular", "gitmoji", "component", "verb-object", "free"] | None = None
     test: PositiveInt | None = None
     """In a replay, its own number of test commits."""
@@ -20,8 +32,10 @@ class Source(Section):
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
-        if (self.git is None) == (self.chronicle is None) or (self.chronicle and self.rev):
-            raise ValueError("a source is either `git` (with an optional `rev`) or `chronicle`")
+        if sum(map(bool, (self.git, self.chronicle, self.mcmd))) != 1 or (self.rev and not self.git):
+            raise ValueError("a source is either `git` (with an optional `rev`), `chronicle` or `mcmd`")
+        if self.mcmd and not self.language:
+            raise ValueError(f"an `mcmd` source needs a `language`: one of {', '.join(SUFFIXES)}")
         return self
 
 
@@ -38,15 +52,18 @@ class Filters(Section):
 
 
 class Split(Section):
-    by: Literal["stratified", "time", "repository", "replay"] = "stratified"
+    by: Literal["stratified", "time", "repository", "each_repository", "given", "replay"] = "stratified"
     test: float = Field(0.2, gt=0)
     valid: float = Field(0.1, gt=0)
     drop_duplicates: bool = False
     max_per_type: PositiveInt | None = None
+    sample: PositiveInt | Literal["pilot"] | None = None
 
     @model_validator(mode="after")
     def _sizes(self) -> Self:
         if self.by == "replay":
+            if self.sample:
+                raise ValueError("a replay takes commits in a row, so it has no `sample`")
             if self.test % 1 or self.valid % 1:
                 raise ValueError("a replay split takes `test` and `valid` as numbers of commits per repository")
         elif self.test >= 1 or self.valid >= 1:

@@ -14,7 +14,7 @@ MIN_COMMITS = 10
 def split(commits: pl.DataFrame, plan: Split) -> tuple[pl.DataFrame, dict[str, int]]:
     """Takes `id`, `repo`, `time`, `type` and `digest`, newest first in each repository. Adds `split`; counts drops.
 
-    In a replay, a column `window` holds the repository's own number of test commits, or null.
+    Three columns may come from the commit's source: `source` itself, its own test `window`, and its given `side`.
     """
     dropped: dict[str, int] = {}
 
@@ -31,6 +31,10 @@ def split(commits: pl.DataFrame, plan: Split) -> tuple[pl.DataFrame, dict[str, i
         keep("drop_duplicates", pl.col("digest").is_first_distinct())
     if plan.max_per_type:
         keep("max_per_type", pl.col("digest").rank("ordinal").over("type") <= plan.max_per_type)
+    if plan.sample == "pilot":
+        keep("sample", pl.col("digest").rank("ordinal").over("source") <= _pilot_size(pl.len().over("source")))
+    elif plan.sample:
+        keep("sample", pl.col("digest").rank("ordinal") <= plan.sample)
     if (found := commits["digest"].n_unique()) < MIN_COMMITS:
         raise CommitwrightError(
             f"only {found} distinct commits pass the filters, and a run needs {MIN_COMMITS}."
@@ -42,6 +46,12 @@ def split(commits: pl.DataFrame, plan: Split) -> tuple[pl.DataFrame, dict[str, i
         if empty := {"train", "valid", "test"} - set(commits["split"]):
             raise CommitwrightError(f"the split leaves no {' or '.join(sorted(empty))} commits: change its shares")
     return commits, dropped
+
+
+def _pilot_size(total: pl.Expr) -> pl.Expr:
+    """Cochran's size for 95% confidence and a margin of 5%, rounded down as in ERICommitter's pilot."""
+    unlimited = (1.96 * 0.5 / 0.05) ** 2
+    return (unlimited / (1 + (unlimited - 1) / total)).floor()
 
 
 def _sides(position: pl.Expr, total: int, plan: Split) -> pl.Expr:
@@ -81,9 +91,24 @@ def _by_repository(commits: pl.DataFrame, plan: Split) -> pl.DataFrame:
     return commits.with_columns(_sides(position, len(names), plan))
 
 
+def _each_repository(commits: pl.DataFrame, plan: Split) -> pl.DataFrame:
+    return pl.concat(_stratified(part, plan) for part in commits.partition_by("repo"))
+
+
+def _given(commits: pl.DataFrame, plan: Split) -> pl.DataFrame:
+    return commits.with_columns(split="side")
+
+
 def _replay(commits: pl.DataFrame, plan: Split) -> pl.DataFrame:
     test = pl.coalesce(pl.col("^window$"), plan.test)
     return commits.with_columns(_cut(pl.int_range(pl.len()).reverse().over("repo"), test, plan.valid))
 
 
-_METHODS = {"stratified": _stratified, "time": _by_time, "repository": _by_repository, "replay": _replay}
+_METHODS = {
+    "stratified": _stratified,
+    "time": _by_time,
+    "repository": _by_repository,
+    "each_repository": _each_repository,
+    "given": _given,
+    "replay": _replay,
+}
