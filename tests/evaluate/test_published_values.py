@@ -10,6 +10,7 @@ from scipy.stats import spearmanr
 
 from commitwright.evaluate.aggregate import values
 from commitwright.evaluate.b_norm import b_norm
+from commitwright.evaluate.eri import eri_scores
 from commitwright.evaluate.log_mnext import log_mnext
 from commitwright.evaluate.rouge import rouge_l
 from commitwright.evaluate.statistics import Outcome, measure
@@ -59,3 +60,9 @@ def test_bleu_of_nngen(public_data):
         "bleu": round(corpus_bleu(ours, [theirs], force=True).score, 3),
         "bleu_lower": round(corpus_bleu(ours, [theirs], lowercase=True, force=True).score, 3),
     }
+
+
+def test_ericommitters_scores(public_data):
+    for pair in records(public_data / "metrics/pairs_expected.jsonl"):
+        found = eri_scores(pair["hypothesis"], pair["reference"])
+        assert found == pytest.approx({key: pair[key] for key in found}, abs=1e-6), pair

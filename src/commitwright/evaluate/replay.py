@@ -11,7 +11,8 @@ from commitwright.git.repo import Repo
 from commitwright.history.context import Context
 from commitwright.history.index import by_person
 from commitwright.history.recall import ancestors_of, recall_each
-from commitwright.retrieve.nngen import MAX_DIFF_CHARS, nearest
+from commitwright.retrieve import MAX_DIFF_CHARS
+from commitwright.retrieve.nngen import nearest
 from commitwright.systems.case import Example
 
 
