@@ -24,9 +24,8 @@ def search(folder: Path, chunks: pl.DataFrame, hits: int, allowed: pl.DataFrame 
     Each of a query's chunks gives its `hits` nearest chunks, and each of those adds its cosine to its own commit.
     No commit finds itself. With `allowed`, which pairs `query` with `id`, it finds only those.
     """
-    database = lancedb.connect(folder)
     own = max(Counter(chunks["id"]).values())
-    tables = [database.open_table(table.stem) for table in sorted(folder.glob("*.lance"))]
+    tables = _tables(folder)
     if not tables:
         return pl.DataFrame(schema=dict.fromkeys(("id", "partition", "neighbour"), pl.String))
     found = pl.concat(
@@ -50,6 +49,13 @@ def search(folder: Path, chunks: pl.DataFrame, hits: int, allowed: pl.DataFrame 
     )
 
 
+def nearest(folder: Path, vectors: Sequence[list[float]], count: int) -> list[list[str]]:
+    """For each vector, the ids of the nearest chunks in any partition, the nearest first."""
+    found = pl.concat(_nearest_chunks(table, vectors, count) for table in _tables(folder))
+    ranked = found.sort("chunk", "cosine", "id", descending=[False, True, False])
+    return list(ranked.group_by("chunk", maintain_order=True).agg(pl.col("id").head(count))["id"].to_list())
+
+
 def choose(found: pl.DataFrame, types: pl.DataFrame | None) -> pl.DataFrame:
     """Each `id`'s neighbour in the partition of its `type`; in the whole pool where that is empty, or with no types."""
     chosen = found.filter(pl.col("partition").is_null())
@@ -57,6 +63,11 @@ def choose(found: pl.DataFrame, types: pl.DataFrame | None) -> pl.DataFrame:
         own = found.join(types.select("id", partition="type"), on=["id", "partition"])
         chosen = pl.concat([own, chosen]).unique("id", keep="first")
     return chosen.drop("partition")
+
+
+def _tables(folder: Path) -> list["lancedb.table.Table"]:
+    database = lancedb.connect(folder)
+    return [database.open_table(table.stem) for table in sorted(folder.glob("*.lance"))]
 
 
 def _nearest_chunks(table: "lancedb.table.Table", vectors: Sequence[list[float]], limit: int) -> pl.DataFrame:

@@ -7,8 +7,9 @@ from sacrebleu.metrics.bleu import BLEU
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
+from commitwright.retrieve import MAX_DIFF_CHARS
+
 _SHORTLIST = 5
-MAX_DIFF_CHARS = 5000
 
 
 def nearest(pool: Sequence[str], queries: Sequence[str], allowed: Sequence[Sequence[int]]) -> Iterator[int | None]:
