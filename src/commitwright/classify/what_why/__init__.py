@@ -1,0 +1,1 @@
+"""Whether a commit message says what changed, and why."""

@@ -1,0 +1,64 @@
+"""The public labels of Tian et al., and the placeholders that their messages have."""
+
+import csv
+import io
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from commitwright import documents
+from commitwright.errors import CommitwrightError
+
+BOTH, NEITHER, NO_WHAT, NO_WHY = range(4)
+QUESTIONS = {"why": (BOTH, NO_WHAT), "what": (BOTH, NO_WHY), "both": (BOTH,)}
+"""For each question, the labels that mean yes."""
+
+FILES = ("train.csv", "val.csv", "test.csv", "labelled_messages.csv")
+PUBLISHED_AT = (
+    "labelled_messages.csv is on GitHub in WhatMakesAGoodCM/What-Makes-a-Good-Commit-Message,"
+    " and its split in Pengyu03/LLM-Commit-Message-Generation"
+)
+
+_PLACEHOLDERS = {
+    r"\s*\n\s*": "<enter>",
+    r"<(?:issue_link|pr_link|url)>|https?://\S+|(?:# ?|\bgh-)\d+": "<link>",
+    r"\bv?\d+(?: ?\. ?\d+)+[\w.-]*": "<version>",
+    r"\b\w+\(\)": "<method_name>",
+    r"\b[\w/-]+\.[a-z]{1,4}\b": "<file_name>",
+    r"\b\w*[a-z][A-Z]\w*": "<iden>",
+}
+
+
+class Labelled(NamedTuple):
+    text: str
+    label: int
+    project: str = ""
+
+
+def with_placeholders(message: str) -> str:
+    text = message.strip()[:2000]
+    for pattern, placeholder in _PLACEHOLDERS.items():
+        text = re.sub(pattern, f" {placeholder} ", text)
+    return " ".join(text.split())
+
+
+def read_labels(path: Path) -> list[Labelled]:
+    reader = csv.DictReader(io.StringIO(documents.read_text(path, 64)))
+    try:
+        rows = [
+            Labelled(
+                with_placeholders(row["new_message1"]),
+                ("0", "1", "2", "3").index(row["label"].strip()),
+                row.get("repo_id", ""),
+            )
+            for row in reader
+            if any(row.values())
+        ]
+    except (LookupError, ValueError, AttributeError, csv.Error):
+        rows = []
+    if not rows:
+        raise CommitwrightError(
+            f"{path}, line {reader.line_num}: as published, it has commas, a first line that names `label` and"
+            " `new_message1`, and labels from 0 to 3"
+        )
+    return rows
