@@ -13,6 +13,8 @@ from tqdm import tqdm
 
 _BATCHES_A_BUCKET = 20
 _SECONDS_A_SAVE = 20
+_WORK_PER_SAVE = 30
+"""A large state is saved less often: after this many times as long as its last save took."""
 _WARMUP = 0.03
 
 
@@ -69,7 +71,7 @@ def descend(
     model.load_state_dict(saved.get("weights", {}), strict=False)
     if "optimizer" in saved:
         optimizer.load_state_dict(saved["optimizer"])
-    seconds = last_save = earlier
+    seconds, next_save = earlier, earlier + _SECONDS_A_SAVE
 
     def done() -> float:
         return float(max(step / len(batches), seconds / 60 / minutes if minutes else 0))
@@ -85,9 +87,10 @@ def descend(
             step, seconds = step + 1, earlier + time.monotonic() - start
             bar.set_postfix_str(f"step {step}, loss {loss.item():.2f}", refresh=False)
             bar.update(100 * min(done(), 1) - bar.n)
-            if done() >= 1 or seconds - last_save >= _SECONDS_A_SAVE:
+            if done() >= 1 or seconds >= next_save:
                 going_on = {"optimizer": optimizer.state_dict()} if done() < 1 else {}
                 save(state, step=step, seconds=seconds, weights=trained, **going_on)
-                last_save = seconds
+                took = earlier + time.monotonic() - start - seconds
+                next_save = seconds + max(_SECONDS_A_SAVE, _WORK_PER_SAVE * took)
     model.eval()
     return Progress(step, seconds)

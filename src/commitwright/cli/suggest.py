@@ -16,6 +16,8 @@ from commitwright.git.repo import Repo
 from commitwright.systems import SYSTEMS
 from commitwright.systems.case import Case
 
+_SYSTEMS = [name for name, system in SYSTEMS.items() if not (system.filters_pool or system.checkpoint)]
+
 
 @click.command("suggest")
 @options.writing
@@ -25,7 +27,7 @@ from commitwright.systems.case import Case
 @click.option("--range", "revisions", metavar="A..B", help="Describe these commits as one, or a single commit.")
 @click.option("--diff", type=click.File("rb"), help="Describe the diff in this file; - is stdin.")
 @click.option("--show-prompt", is_flag=True, help="Print exactly what a model would be sent, and send nothing.")
-@click.option("--system", type=click.Choice(list(SYSTEMS)), help="Use this method instead of the best one.")
+@click.option("--system", type=click.Choice(_SYSTEMS), help="Use this method instead of the best one.")
 @click.option("--build", metavar="FOLDER", help="The pipeline's data/CORPUS folder, for nngen, rag and arc_pr.")
 def command(
     amend: bool,

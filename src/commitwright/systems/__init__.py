@@ -14,8 +14,11 @@ class System:
     module: str
     prefix: Literal["linear", "classifier", "truth"] | None = None
     """Where its type comes from."""
-    example: Literal["nngen", "pool", "partition"] | None = None
-    """How its example is found: by NNGen, or by dense search in the whole pool or in its type's partition."""
+    example: Literal["nngen", "pool", "partition", "fixed", "lexical", "semantic"] | None = None
+    """How its example is found: by NNGen, or by dense search in the whole pool or in its type's partition.
+
+    The other three take theirs from ERICommitter's filtered pool: always the same, by BM25, or by an encoder.
+    """
     prompt: str | None = None
     """The name of its templates; None if it needs no model."""
     slots: tuple[str, ...] = ()
@@ -23,6 +26,12 @@ class System:
     """Whether it reads the commit's own ancestors, which only a replay offers."""
     tuned: bool = False
     """Whether its model is the local one after tuning."""
+    checkpoint: bool = False
+    """Whether it runs a network of its own, trained on the pool."""
+
+    @property
+    def filters_pool(self) -> bool:
+        return self.example in ("fixed", "lexical", "semantic")
 
     @property
     def upper_bound(self) -> bool:
@@ -36,6 +45,7 @@ class System:
 
 _ZERO_SHOT = ("format", "diff")
 _ONE_SHOT = (*_ZERO_SHOT, "example_diff", "example_message")
+_ERI = System("eri", prompt="eri", slots=("examples", "diff"))
 _OURS = System("commitwright", "linear", None, "commitwright", (*_ZERO_SHOT, "precedents", "notes"), True)
 
 SYSTEMS = {
@@ -45,6 +55,11 @@ SYSTEMS = {
     "rag": System("one_shot", example="pool", prompt="rag", slots=_ONE_SHOT),
     "arc_pr": System("one_shot", "classifier", "partition", "arc_pr", (*_ONE_SHOT, "type")),
     "arc_pr_golden": System("one_shot", "truth", "partition", "arc_pr", (*_ONE_SHOT, "type")),
+    "race": System("race", example="pool", checkpoint=True),
+    "eri_zero_shot": _ERI,
+    "eri_fixed": replace(_ERI, example="fixed"),
+    "eri_lexical": replace(_ERI, example="lexical"),
+    "eri_semantic": replace(_ERI, example="semantic"),
     "recent": System("recent", prompt="recent", slots=("recent", "diff"), history=True),
     "draft": System("draft", "linear", history=True),
     "commitwright": _OURS,

@@ -37,6 +37,9 @@ class Case:
     example: Example | None = None
     context: Context = field(default_factory=Context)
     wishes: Wishes = field(default_factory=Wishes)
+    examples: tuple[Example, ...] = ()
+    """For a system that takes several: the nearest first."""
+    checkpoint: str = ""
 
 
 def in_context(change: Change, context: Context, wishes: Wishes | None = None, example: Example | None = None) -> Case:

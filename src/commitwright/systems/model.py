@@ -34,6 +34,7 @@ class Model:
     diff_chars: int
     max_tokens: int
     temperature: float = 0.0
+    top_p: float = 1.0
     strict: bool = False
     """Whether an unusable reply is an error, as in daily use, or is returned as it is, to be scored."""
     replies: list[Reply] = field(default_factory=list)
@@ -64,7 +65,9 @@ class Model:
 
         def attempt(budget: int) -> tuple[Request, Reply]:
             prompt = filled(self.template, slots(budget), opening)
-            request = replace(Request(prompt, self.rendering, self.max_tokens, self.temperature), **options)
+            request = replace(
+                Request(prompt, self.rendering, self.max_tokens, self.temperature, top_p=self.top_p), **options
+            )
             return request, self._write(request)
 
         try:
