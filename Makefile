@@ -1,7 +1,7 @@
 PYTHON ?= python3
 INSTALLED := .venv/installed
 
-.PHONY: repro serve preset test lint
+.PHONY: repro serve preset ablation test lint
 
 repro: $(INSTALLED)
 	@stages/python flows.reproduce $(CORPUS)
@@ -11,6 +11,9 @@ serve: $(INSTALLED)
 
 preset: $(INSTALLED)
 	@stages/python stages.preset $(NAME)
+
+ablation: $(INSTALLED)
+	@stages/python stages.ablate $(NAME)
 
 test: $(INSTALLED)
 	.venv/bin/pytest

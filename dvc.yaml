@@ -78,7 +78,10 @@ stages:
         - ${lib}/changes/secrets.py
         - ${lib}/changes/shorten.py
         - ${lib}/changes/words.py
-        - ${lib}/classify
+        - ${lib}/classify/encoder.py
+        - ${lib}/classify/features.py
+        - ${lib}/classify/linear.py
+        - ${lib}/classify/rules.py
         - ${lib}/evaluate/classification.py
         - ${lib}/training.py
       outs:
@@ -95,6 +98,7 @@ stages:
         - data/${item}/dataset.parquet
         - stages/embed.py
         - stages/queries.py
+        - ${lib}/retrieve/__init__.py
         - ${lib}/retrieve/embedding.py
       outs:
         - data/${item}/vectors
@@ -117,6 +121,7 @@ stages:
       params: [retrieval, writer.trial_commits]
       deps:
         - data/${item}/dataset.parquet
+        - data/${item}/plan/race_lessons.json
         - data/${item}/vectors
         - data/${item}/index
         - stages/queries.py
@@ -149,18 +154,124 @@ stages:
         - stages/queries.py
         - stages/retrieve_history.py
         - ${lib}/changes
-        - ${lib}/classify
+        - ${lib}/classify/features.py
+        - ${lib}/classify/linear.py
+        - ${lib}/classify/rules.py
         - ${lib}/conventions
         - ${lib}/corpora/routine.py
         - ${lib}/evaluate/replay.py
         - ${lib}/git/history.py
         - ${lib}/git/repo.py
         - ${lib}/history
+        - ${lib}/retrieve/__init__.py
         - ${lib}/retrieve/bm25.py
         - ${lib}/retrieve/nngen.py
         - ${lib}/systems/case.py
       outs:
         - data/${item}/neighbours/history
+
+  what_why:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.what_why ${item}
+      deps:
+        - data/${item}/plan/what_why.json
+        - stages/what_why.py
+        - ${lib}/classify/what_why
+        - ${lib}/training.py
+      outs:
+        - data/${item}/what_why
+
+  curate:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.curate ${item}
+      deps:
+        - data/${item}/plan/curate.json
+        - data/${item}/dataset.parquet
+        - data/${item}/what_why
+        - stages/curate.py
+        - ${lib}/corpora/spec.py
+      outs:
+        - data/${item}/candidates
+
+  filter_pool:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.filter_pool ${item}
+      deps:
+        - data/${item}/plan/pool.json
+        - data/${item}/dataset.parquet
+        - data/${item}/what_why
+        - stages/filter_pool.py
+      outs:
+        - data/${item}/pool
+
+  retrieve_lexical:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.retrieve_eri ${item} lexical
+      params: [writer.trial_commits]
+      deps:
+        - data/${item}/plan/lexical.json
+        - data/${item}/dataset.parquet
+        - data/${item}/pool
+        - stages/queries.py
+        - stages/retrieve_eri.py
+        - ${lib}/changes
+        - ${lib}/retrieve/bm25.py
+        - ${lib}/retrieve/lexical.py
+      outs:
+        - data/${item}/neighbours/lexical
+
+  retrieve_semantic:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.retrieve_eri ${item} semantic
+      params: [writer.trial_commits]
+      deps:
+        - data/${item}/plan/semantic.json
+        - data/${item}/dataset.parquet
+        - data/${item}/pool
+        - stages/queries.py
+        - stages/retrieve_eri.py
+        - ${lib}/changes
+        - ${lib}/retrieve/dense.py
+        - ${lib}/retrieve/embedding.py
+        - ${lib}/retrieve/semantic.py
+      outs:
+        - data/${item}/neighbours/semantic
+
+  race:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.race ${item}
+      deps:
+        - data/${item}/plan/race.json
+        - data/${item}/dataset.parquet
+        - data/${item}/neighbours/dense
+        - stages/race.py
+        - ${lib}/changes/diff.py
+        - ${lib}/systems/race
+        - ${lib}/training.py
+        - ${lib}/tuning/race.py
+      outs:
+        - data/${item}/race
+
+  import_outputs:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.import_outputs ${item}
+      deps:
+        - data/${item}/plan/imported.json
+        - data/${item}/plan/wordnet.json
+        - data/${item}/commits
+        - data/${item}/dataset.parquet
+        - stages/import_outputs.py
+        - ${lib}/corpora/imported.py
+        - ${lib}/evaluate
+      outs:
+        - data/${item}/imported
 
   lessons:
     foreach: ${selected}
@@ -171,7 +282,9 @@ stages:
         - data/${item}/dataset.parquet
         - stages/lessons.py
         - ${lib}/changes
-        - ${lib}/classify
+        - ${lib}/classify/features.py
+        - ${lib}/classify/linear.py
+        - ${lib}/classify/rules.py
         - ${lib}/conventions
         - ${lib}/corpora/routine.py
         - ${lib}/git/history.py
@@ -193,10 +306,11 @@ stages:
         - ${lib}/systems/commitwright/prompt.py
         - ${lib}/systems/draft
         - ${lib}/training.py
-        - ${lib}/tuning
+        - ${lib}/tuning/adapt.py
+        - ${lib}/tuning/kept.py
+        - ${lib}/tuning/lessons.py
       outs:
         - data/${item}/tuned
-        - metrics/${item}/tuning.json: {cache: false}
 
   assemble:
     foreach: ${selected}
@@ -212,6 +326,8 @@ stages:
         - data/${item}/dataset.parquet
         - data/${item}/labels
         - data/${item}/neighbours
+        - data/${item}/pool
+        - data/${item}/race
         - data/${item}/tuned
         - stages/assemble.py
         - stages/queries.py
@@ -253,6 +369,7 @@ stages:
         - data/${item}/plan/wordnet.json
         - data/${item}/neighbours/history
         - data/${item}/dataset.parquet
+        - data/${item}/imported
         - data/${item}/predictions
         - stages/score.py
         - ${lib}/changes
@@ -273,6 +390,7 @@ stages:
         - writer
       deps:
         - data/${item}/statistics.parquet
+        - data/${item}/imported
         - data/${item}/predictions
         - data/${item}/plan/systems
         - data/${item}/plan/report.json

@@ -7,11 +7,11 @@ corpora:
       - {git: ., rev: "c6a11c842c4aa126b93b00101a7e8859eec48ae1"}
     filters: {format: angular}
     split: {by: stratified, test: 0.2, valid: 0.1}
-    systems: [floor, nngen, zero_shot, rag, arc_pr, arc_pr_golden]
+    systems: [floor, nngen, zero_shot, rag, arc_pr, arc_pr_golden, eri_lexical]
     reference: arc_pr
 
   angular:
-    sources:
+    sources: &pooled
       - {git: "https://github.com/angular/angular.js", rev: "d8f77817eb5c98dec5317bc3756d1ea1812bcfbe"}
       - {git: "https://github.com/conventional-changelog/commitlint", rev: "1fd1be00701ab48c9baa964e3b8c0c36a451ccc4"}
       - {git: "https://github.com/expressjs/express", rev: "a3714473feb3d2908add734d340e7755fd85e0a3"}
@@ -37,6 +37,43 @@ corpora:
     split: {by: stratified, test: 0.025, valid: 0.1, drop_duplicates: true}
     systems: [floor, nngen, zero_shot, rag, arc_pr, arc_pr_golden]
     reference: arc_pr
+
+  vdo:
+    sources: *pooled
+    filters:
+      format: verb-object
+      drop_bots: true
+      max_message_tokens: 30
+      max_files: 1
+      modified_only: true
+      max_diff_chars: 5000
+    split: {by: stratified, test: 0.035, valid: 0.1, drop_duplicates: true}
+    systems: [floor, nngen, zero_shot, rag, arc_pr, arc_pr_golden, race]
+    reference: arc_pr
+
+  mcmd:
+    sources:
+      - {mcmd: ../shared/data/mcmd-clean/java.jsonl, language: java}
+      - {mcmd: ../shared/data/mcmd-clean/py.jsonl, language: python}
+      - {mcmd: ../shared/data/mcmd-clean/cs.jsonl, language: csharp}
+      - {mcmd: ../shared/data/mcmd-clean/cpp.jsonl, language: cpp}
+      - {mcmd: ../shared/data/mcmd-clean/js.jsonl, language: javascript}
+    filters: {format: null}
+    split: {by: each_repository, test: 0.04, valid: 0.1}
+    pool: {min_tokens: 11.3, what_why: true}
+    curate: true
+    systems: [nngen, eri_zero_shot, eri_fixed, eri_lexical, eri_semantic, eri_zero_shot_360m]
+    imported:
+      published_nngen: {file: &published ../shared/data/mcmd-clean/published_outputs.jsonl, column: outputs.NNGen}
+      published_commitgen: {file: *published, column: outputs.CommitGen}
+      published_nmtgen: {file: *published, column: outputs.NMT}
+      published_ptrgncmsg: {file: *published, column: outputs.PtrGNCMsg}
+      published_corec: {file: *published, column: outputs.CoRec}
+      published_codebert: {file: *published, column: outputs.CodeBERT}
+      published_race: {file: *published, column: outputs.RACE}
+      published_race_as_in_paper:
+        {file: *published, column: race_output_first_match, against: race_reference, unless_in: [cpp]}
+    reference: eri_lexical
 
   replay:
     sources:
@@ -91,6 +128,7 @@ embedding:
 
 retrieval:
   hits: 4
+  encoder: sentence-transformers/all-MiniLM-L6-v2
 
 writer:
   model: local:HuggingFaceTB/SmolLM2-135M-Instruct
@@ -99,6 +137,7 @@ writer:
   diff_chars: 1000
   max_tokens: 40
   temperature: 0.0
+  top_p: 1.0
 
 tuning:
   commits: 2400
@@ -109,6 +148,21 @@ tuning:
   batch_size: 4
   seed: 0
 
+what_why:
+  labels: ../shared/data/what-why
+  encoder: google-bert/bert-base-uncased
+  epochs: 4
+
+race:
+  model: google/flan-t5-small
+  commits: 1200
+  max_tokens: 128
+  epochs: 1
+  minutes: null
+  learning_rate: 0.0005
+  batch_size: 8
+  seed: 0
+
 # The stages that exist. `chat` and `completion` name a template of your own: rag: {chat: my-prompt.txt}
 systems:
   floor: {}
@@ -117,10 +171,45 @@ systems:
   rag: {}
   arc_pr: {}
   arc_pr_golden: {}
+  race: {}
+  eri_zero_shot: {}
+  eri_zero_shot_360m: {method: eri_zero_shot, model: "local:HuggingFaceTB/SmolLM2-360M-Instruct"}
+  eri_fixed: {}
+  eri_lexical: {examples: 1}
+  eri_semantic: {examples: 1}
   recent: {}
   draft: {}
   commitwright: {}
   commitwright_tuned: {}
+
+# make ablation NAME=chunks
+ablations:
+  chunks:
+    corpus: angular
+    systems: [rag]
+    parameter: embedding.chunk_size
+    values: {"500": 500, "1000": 1000, "2500": 2500, none: null}
+  embeddings:
+    corpus: angular
+    systems: [rag]
+    parameter: embedding.model
+    values:
+      e5-small-v2: intfloat/e5-small-v2
+      all-MiniLM-L6-v2: sentence-transformers/all-MiniLM-L6-v2
+      mxbai-embed-large-v1: mixedbread-ai/mxbai-embed-large-v1
+    fixed: {embedding.chunk_size: null}
+    pool: 300
+  examples:
+    corpus: angular
+    systems: [eri_lexical]
+    parameter: systems.eri_lexical.examples
+    values: {"1": 1, "3": 3, "5": 5, "10": 10}
+  filter:
+    corpus: mcmd
+    systems: [eri_lexical, eri_semantic]
+    parameter: corpus.pool
+    values: {"on": {min_tokens: 11.3, what_why: true}, "off": {min_tokens: 0, what_why: false}}
+    pool: 2400
 
 # These change how a run goes and never what it gives, so no stage depends on them.
 runtime:

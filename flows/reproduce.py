@@ -1,17 +1,13 @@
 """Runs `dvc repro` as a flow, lending its Prefect server to the stages. It knows no stage by name."""
 
 import os
-import signal
-import subprocess
-import sys
-from pathlib import Path
 
 from prefect import flow, get_client
 
 from commitwright.errors import CommitwrightError
 from flows.report import score_tables
 from stages import params
-from stages.run import Run, command
+from stages.run import Run, command, run_dvc
 
 
 @flow(name="reproduce")
@@ -19,9 +15,7 @@ def reproduce() -> None:
     # PREFECT__ variables tie a process to this flow run, and each stage has a run of its own.
     env = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT__")}
     env["PREFECT_API_URL"] = str(get_client(sync_client=True).api_url)
-    env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
-    if subprocess.run([sys.executable, "-m", "dvc", "repro"], env=env).returncode:
-        raise CommitwrightError("dvc repro failed; the stage that stopped it has said why")
+    run_dvc(env=env)
     settings = params.load()
     for name in settings.selected:
         run = Run(name, settings)
@@ -29,18 +23,13 @@ def reproduce() -> None:
 
 
 def main(*corpora: str) -> None:
-    """DVC expands stages from params.yaml alone, so other corpora are selected there for the length of the run."""
     settings = params.load()
     if unknown := [name for name in corpora if name not in settings.corpora]:
         raise CommitwrightError(f"unknown corpus '{unknown[0]}'; choose from {', '.join(settings.corpora)}")
     if not corpora or list(corpora) == settings.selected:
         return reproduce()
-    signal.signal(signal.SIGHUP, signal.default_int_handler)
-    params.update({"selected": list(corpora)})
-    try:
+    with params.changed({"selected": list(corpora)}):
         reproduce()
-    finally:
-        params.update({"selected": settings.selected})
 
 
 if __name__ == "__main__":

@@ -20,3 +20,7 @@ writer:
   diff_chars: 10000
   max_tokens: 100
   temperature: 0.0
+race:
+  model: Salesforce/codet5-base
+  max_tokens: 256
+  commits: 1000000

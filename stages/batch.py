@@ -1,7 +1,5 @@
 """Exports a corpus's unanswered requests as a batch file, and imports the answers into the reply cache."""
 
-import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,14 +7,13 @@ from typing import Any
 import polars as pl
 
 from commitwright.errors import CommitwrightError
-from commitwright.systems import SYSTEMS
 from commitwright.writers import batch
 from commitwright.writers.base import Reply, Request
 from commitwright.writers.cache import CachedWriter, keep
 from commitwright.writers.endpoint import EndpointWriter
 from stages.generate import case_of, models_of, open_replies
 from stages.params import load
-from stages.run import Run, command
+from stages.run import Run, command, run_dvc
 
 
 class _Unanswered(Exception):
@@ -39,19 +36,23 @@ class _Collector(CachedWriter):
 def export(path: Path) -> None:
     params = load()
     runs = [Run(name, params) for name in params.selected]
-    if not isinstance(writer := runs[0].writer(), EndpointWriter):
-        raise CommitwrightError("a batch is for an endpoint's model, and writer.model names a local one")
-    if subprocess.run([sys.executable, "-m", "dvc", "repro", "assemble"]).returncode:
-        raise CommitwrightError("dvc repro failed; the stage that stopped it has said why")
-    collector = _Collector(writer)
-    for run in runs:
-        for name in (name for name in run.corpus.systems if SYSTEMS[name].prompt):
-            model = models_of(run, name, collector)["chat"]
-            for row in pl.read_parquet(run.data(f"cases/{name}.parquet")).filter(pl.col("answer").is_null()).to_dicts():
-                with suppress(_Unanswered):
-                    SYSTEMS[name].write(case_of(row), model())
-    batch.write_requests(collector.bodies, path)
-    print(f"wrote {len(collector.bodies)} requests to {path}")
+    writers = {
+        (run.name, name): run.writer(name) for run in runs for name in run.corpus.systems if params.system(name).prompt
+    }
+    collectors = {key: _Collector(writer) for key, writer in writers.items() if isinstance(writer, EndpointWriter)}
+    if not collectors:
+        raise CommitwrightError("a batch is for an endpoint's model, and no selected system has one")
+    run_dvc("assemble")
+    bodies: dict[str, dict[str, Any]] = {}
+    for (corpus, name), collector in collectors.items():
+        run = Run(corpus, params)
+        model = models_of(run, name, collector)["chat"]
+        for row in pl.read_parquet(run.data(f"cases/{name}.parquet")).filter(pl.col("answer").is_null()).to_dicts():
+            with suppress(_Unanswered):
+                params.system(name).write(case_of(row), model())
+        bodies |= collector.bodies
+    batch.write_requests(bodies, path)
+    print(f"wrote {len(bodies)} requests to {path}")
 
 
 def import_(path: Path) -> None:

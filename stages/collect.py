@@ -10,6 +10,7 @@ import polars as pl
 from commitwright.corpora.chronicle import read_chronicle
 from commitwright.corpora.commit import Commit, Sieve
 from commitwright.corpora.git_reader import read_git
+from commitwright.corpora.mcmd import read_mcmd
 from flows.pool import in_parallel
 from stages.run import Run, stage, write_json
 
@@ -35,8 +36,11 @@ def _collect(run: Run, number: int) -> dict[str, int]:
 
 
 def _read(run: Run, number: int, sieve: Sieve) -> Iterator[Commit]:
-    if chronicle := run.corpus.sources[number].chronicle:
-        return read_chronicle(Path(chronicle).expanduser(), sieve)
+    source = run.corpus.sources[number]
+    if source.chronicle:
+        return read_chronicle(Path(source.chronicle).expanduser(), sieve)
+    if source.mcmd:
+        return read_mcmd(Path(source.mcmd).expanduser(), source.language or "", sieve)
     pinned = run.plan("sources")[number]
     return read_git(run.repo(number), pinned["commit"], pinned["name"], sieve)
 

@@ -5,7 +5,8 @@ from functools import partial
 import polars as pl
 from tqdm import tqdm
 
-from commitwright.retrieve.embedding import MAX_DIFF_CHARS, Embedder, chunk
+from commitwright.retrieve import MAX_DIFF_CHARS
+from commitwright.retrieve.embedding import Embedder, chunk
 from commitwright.store import Store
 from stages.queries import queries
 from stages.run import Run, cache_folder, stage

@@ -11,7 +11,6 @@ from commitwright.changes.diff import parse
 from commitwright.evaluate.cost import Written, spent, written_by
 from commitwright.history.context import Context
 from commitwright.store import Store
-from commitwright.systems import SYSTEMS
 from commitwright.systems.case import Case, Example, in_context
 from commitwright.systems.model import Model
 from commitwright.writers.base import Rendering, Writer
@@ -29,18 +28,22 @@ def main(run: Run, name: str) -> None:
     if not run.plan(f"systems/{name}"):
         print(f"corpus {run.name} does not list {name}")
         return
+    system = run.params.system(name)
     rows = pl.read_parquet(run.data(f"cases/{name}.parquet")).to_dicts()
     test = [row for row in rows if row["answer"] is None]
-    if SYSTEMS[name].prompt:
+    if system.prompt:
         written, usage = _with_model(run, name, test, [row for row in rows if row["answer"] is not None])
         write_json(output / "usage.json", usage)
     else:
-        written = [written_by(SYSTEMS[name], case_of(row)) for row in test]
+        written = [written_by(system, case_of(row)) for row in test]
+    typed = bool(run.corpus.filters.format or run.plan("history"))
     columns = {
         "id": [row["id"] for row in test],
         "message": [item.message for item in written],
         "seconds": pl.Series([item.seconds for item in written], dtype=pl.Float64),
-        "example_type": pl.Series([(row.get("example") or {}).get("type") for row in test], dtype=pl.String),
+        "example_type": pl.Series(
+            [(row.get("example") or {}).get("type") if typed else None for row in test], dtype=pl.String
+        ),
     }
     pl.DataFrame(columns).write_parquet(output / "messages.parquet")
 
@@ -49,7 +52,9 @@ def case_of(row: dict[str, Any]) -> Case:
     example = Example(**row["example"]) if row.get("example") else None
     if "context" in row:
         return in_context(parse(row["diff"]), _CONTEXT.validate_json(row["context"]), example=example)
-    return Case(parse(row["diff"]), row["convention"], row.get("type", ""), row.get("scope", ""), example)
+    given = {key: row[key] for key in ("type", "scope", "checkpoint") if key in row}
+    examples = tuple(Example(**item) for item in row.get("examples") or ())
+    return Case(parse(row["diff"]), row["convention"], example=example, examples=examples, **given)
 
 
 def open_replies() -> Store:
@@ -59,7 +64,7 @@ def open_replies() -> Store:
 def models_of(run: Run, name: str, writer: Writer) -> dict[Rendering, Callable[[], Model]]:
     """For each rendering, a maker of fresh models: one holds the replies for a single case."""
     settings = run.params.writer
-    limits = settings.diff_chars, settings.max_tokens, settings.temperature
+    limits = settings.diff_chars, settings.max_tokens, settings.temperature, settings.top_p
     return {
         rendering: partial(Model, writer, template, rendering, *limits)
         for rendering, template in run.plan(f"systems/{name}")["templates"].items()
@@ -69,14 +74,15 @@ def models_of(run: Run, name: str, writer: Writer) -> dict[Rendering, Callable[[
 def _with_model(run: Run, name: str, test: Rows, trial: Rows) -> tuple[list[Written], dict[str, Any]]:
     from flows.generate import generate, try_renderings
 
-    title, writer = f"{run.name}-{name}", CachedWriter(run.writer(SYSTEMS[name].tuned), open_replies())
+    system = run.params.system(name)
+    title, writer = f"{run.name}-{name}", CachedWriter(run.writer(name, tuned=system.tuned), open_replies())
     models = models_of(run, name, writer)
     workers = min(run.params.runtime.concurrency, writer.concurrency)
     scores = {}
     if len(models) > 1 and trial:
-        scores = try_renderings(title, SYSTEMS[name], [(case_of(row), row["answer"]) for row in trial], models, workers)
+        scores = try_renderings(title, system, [(case_of(row), row["answer"]) for row in trial], models, workers)
     rendering = max(models, key=lambda form: scores.get(form, 0))
-    written = generate(title, SYSTEMS[name], [case_of(row) for row in test], models[rendering], workers)
+    written = generate(title, system, [case_of(row) for row in test], models[rendering], workers)
     faults = [fault_of(item.replies[-1]) for item in written]
     return written, {
         "model": writer.identity,

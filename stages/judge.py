@@ -1,6 +1,5 @@
 """Has a model fill in a study's rubric through the generate flow. It is no DVC stage: a study is made by hand."""
 
-from dataclasses import replace
 from functools import partial
 
 from commitwright.errors import CommitwrightError
@@ -10,18 +9,14 @@ from commitwright.writers.cache import CachedWriter
 from flows.generate import in_shards
 from stages.generate import open_replies
 from stages.params import load
-from stages.run import Run, command
+from stages.run import command, writer_named
 
 
 def main(*arguments: str) -> None:
     if len(arguments) not in (1, 2):
         raise CommitwrightError("usage: stages/python stages.judge STUDY [MODEL]")
     folder, params = named(arguments[0]), load()
-    run = Run(folder.study.corpus, params)
-    if arguments[1:]:
-        settings = params.writer.model_copy(update={"model": arguments[1]})
-        run = replace(run, params=params.model_copy(update={"writer": settings}))
-    writer = CachedWriter(run.writer(), open_replies())
+    writer = CachedWriter(writer_named(arguments[1] if arguments[1:] else params.writer.model, params), open_replies())
     workers = min(params.runtime.concurrency, writer.concurrency)
     each = partial(in_shards, f"{folder.path.name}, model-labelled", workers=workers, unit="question")
     print(folder.keep_judgement(judge(folder.study, writer, each)))

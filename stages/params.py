@@ -1,7 +1,10 @@
 """Reads and checks params.yaml."""
 
 import difflib
-from collections.abc import Mapping
+import re
+import signal
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
@@ -11,9 +14,22 @@ from ruamel.yaml.error import YAMLError
 
 from commitwright.corpora.spec import Filters, Section, Source, Split
 from commitwright.errors import CommitwrightError
-from commitwright.systems import SYSTEMS
+from commitwright.systems import SYSTEMS, System
 
 PATH = Path("params.yaml")
+MAX_EXAMPLES = 10
+
+
+class Pool(Section):
+    min_tokens: float = Field(default=0, ge=0)
+    what_why: bool = False
+
+
+class Imported(Section):
+    file: str
+    column: str = "message"
+    against: str | None = None
+    unless_in: list[str] = Field(default_factory=list)
 
 
 class Corpus(Section):
@@ -22,22 +38,26 @@ class Corpus(Section):
     split: Split
     systems: list[str] = Field(min_length=1)
     reference: str
+    pool: Pool = Pool()
+    curate: bool = False
+    imported: dict[str, Imported] = Field(default_factory=dict)
+
+    @property
+    def scored(self) -> list[str]:
+        """Its own systems, then the imported ones that answer the corpus's own references."""
+        return [*self.systems, *(name for name, source in self.imported.items() if not source.against)]
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        _known("system", self.systems, SYSTEMS)
-        if self.reference not in self.systems:
-            raise ValueError(f"the reference '{self.reference}' is not among this corpus's systems")
         replay = self.split.by == "replay"
-        if replay and any(source.chronicle for source in self.sources):
+        if replay and not all(source.git for source in self.sources):
             raise ValueError("a replay needs git sources")
         if not replay and any(source.test for source in self.sources):
             raise ValueError("a source has a `test` of its own only in a replay")
-        for name in self.systems:
-            if SYSTEMS[name].history and not replay:
-                raise ValueError(f"{name} reads a commit's own ancestors, so it needs `split: {{by: replay}}`")
-            if replay and SYSTEMS[name].upper_bound:
-                raise ValueError(f"{name} is told the true type, which a replay never does")
+        if {bool(source.side) for source in self.sources} != {self.split.by == "given"}:
+            raise ValueError("every source has a `side` in a split that is `given`, and none in any other")
+        if both := set(self.systems) & set(self.imported):
+            raise ValueError(f"{min(both)} is both a system and imported")
         return self
 
 
@@ -65,6 +85,7 @@ class Embedding(Section):
 
 class Retrieval(Section):
     hits: PositiveInt
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 class Writer(Section):
@@ -74,6 +95,7 @@ class Writer(Section):
     diff_chars: int = Field(ge=100)
     max_tokens: PositiveInt
     temperature: float = Field(ge=0)
+    top_p: float = Field(default=1.0, gt=0, le=1)
 
 
 class Tuning(Section):
@@ -86,7 +108,37 @@ class Tuning(Section):
     seed: int = Field(default=0, ge=0, lt=2**32)
 
 
-class Templates(Section):
+class WhatWhy(Section):
+    labels: str = "../shared/data/what-why"
+    encoder: str = "google-bert/bert-base-uncased"
+    epochs: PositiveInt = 4
+
+
+class Race(Section):
+    model: str = "google/flan-t5-small"
+    commits: PositiveInt = 1200
+    max_tokens: int = Field(default=128, ge=8)
+    epochs: PositiveInt = 1
+    minutes: PositiveFloat | None = None
+    learning_rate: PositiveFloat = 5e-4
+    batch_size: PositiveInt = 8
+    seed: int = Field(default=0, ge=0, lt=2**32)
+
+
+class Ablation(Section):
+    corpus: str
+    systems: list[str] = Field(min_length=1)
+    parameter: str
+    values: dict[str, Any] = Field(min_length=1)
+    fixed: dict[str, Any] = Field(default_factory=dict)
+    pool: PositiveInt = 3000
+    test: PositiveInt = 100
+
+
+class Entry(Section):
+    method: str | None = None
+    model: str | None = None
+    examples: int = Field(default=1, ge=1, le=MAX_EXAMPLES)
     chat: str | None = None
     completion: str | None = None
 
@@ -106,19 +158,51 @@ class Params(Section):
     retrieval: Retrieval
     writer: Writer
     tuning: Tuning = Tuning()
-    systems: dict[str, Templates]
+    what_why: WhatWhy = WhatWhy()
+    race: Race = Race()
+    systems: dict[str, Entry]
+    ablations: dict[str, Ablation] = Field(default_factory=dict)
     runtime: Runtime
+
+    def system(self, name: str) -> System:
+        return SYSTEMS[self.method(name)]
+
+    def method(self, name: str) -> str:
+        return self.systems.get(name, Entry()).method or name
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        _known("corpus", self.selected, self.corpora)
-        _known("system", self.systems, SYSTEMS)
+        _known("corpus", [*self.selected, *(ablation.corpus for ablation in self.ablations.values())], self.corpora)
+        _known("system", map(self.method, self.systems), SYSTEMS)
+        imported = [name for corpus in self.corpora.values() for name in corpus.imported]
+        for name in (*self.corpora, *self.systems, *self.ablations, *imported):
+            if not re.fullmatch(r"(?!\d)[\w-]+", name):
+                raise ValueError(f"the name '{name}' may hold only letters, digits, - and _")
         for name, corpus in self.corpora.items():
-            if not name.replace("-", "_").isidentifier():
-                raise ValueError(f"the corpus name '{name}' may hold only letters, digits, - and _")
-            if name in self.selected and (absent := set(corpus.systems) - set(self.systems)):
-                raise ValueError(f"corpus {name} lists {', '.join(sorted(absent))}: add it under `systems` too")
+            try:
+                self._check(corpus, name in self.selected)
+            except ValueError as error:
+                raise ValueError(f"corpora.{name}: {error}") from None
         return self
+
+    def _check(self, corpus: Corpus, selected: bool) -> None:
+        if selected:
+            _known("system", map(self.method, corpus.systems), SYSTEMS)
+            if absent := set(corpus.systems) - set(self.systems):
+                raise ValueError(f"it lists {', '.join(sorted(absent))}: add it under `systems` too")
+        if corpus.reference not in corpus.scored:
+            raise ValueError(f"the reference '{corpus.reference}' is not among this corpus's systems")
+        replay = corpus.split.by == "replay"
+        for name in (name for name in corpus.systems if self.method(name) in SYSTEMS):
+            system = self.system(name)
+            if system.history and not replay:
+                raise ValueError(f"{name} reads a commit's own ancestors, so it needs `split: {{by: replay}}`")
+            if replay and system.upper_bound:
+                raise ValueError(f"{name} is told the true type, which a replay never does")
+            if replay and (system.filters_pool or system.checkpoint):
+                raise ValueError(f"{name} learns from a pooled database, which a replay does not have")
+            if system.tuned and self.systems.get(name, Entry()).model:
+                raise ValueError(f"{name} is tuned from writer.model, so it takes no model of its own")
 
 
 def load() -> Params:
@@ -147,6 +231,33 @@ def update(changes: Mapping[str, Any]) -> None:
     partial = PATH.with_suffix(".partial")
     yaml.dump(document, partial)
     partial.replace(PATH)
+
+
+@contextmanager
+def changed(*changes: Mapping[str, Any]) -> Iterator[None]:
+    """DVC expands stages from params.yaml alone, so values are put there for the length of a run."""
+    signal.signal(signal.SIGHUP, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    before, values = PATH.read_bytes(), read(PATH)
+    for change in changes:
+        update(change)
+    ours = PATH.read_bytes()
+    try:
+        yield
+    finally:
+        if PATH.read_bytes() == ours:
+            PATH.write_bytes(before)
+        else:  # it was edited meanwhile, and those edits stay
+            for change in changes:
+                update(_former(change, values))
+
+
+def _former(change: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        key: _former(new, values[key]) if isinstance(new, Mapping) and isinstance(values[key], Mapping) else values[key]
+        for key, new in change.items()
+        if key in values
+    }
 
 
 def _merge(document: Any, changes: Mapping[str, Any]) -> None:

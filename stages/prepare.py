@@ -10,7 +10,14 @@ from commitwright.corpora.splits import split
 from commitwright.errors import CommitwrightError
 from stages.run import Run, read_json, stage, write_json
 
-_KEYS = {"id": pl.String, "repo": pl.String, "time": pl.Int64, "type": pl.String, "digest": pl.String}
+_KEYS = {
+    "id": pl.String,
+    "repo": pl.String,
+    "time": pl.Int64,
+    "type": pl.String,
+    "digest": pl.String,
+    "source": pl.Int32,
+}
 
 
 def main(run: Run) -> None:
@@ -20,13 +27,15 @@ def main(run: Run) -> None:
     )
     read = counts.pop("read", 0)
     files = sorted(run.data("commits").glob("*.parquet"))
-    commits = (pl.scan_parquet(files) if files else pl.LazyFrame(schema=_KEYS | {"source": pl.Int64})).with_row_index(
-        "row"
+    commits = (pl.scan_parquet(files) if files else pl.LazyFrame(schema=_KEYS)).with_row_index("row")
+    by_source = pl.LazyFrame(
+        [(number, source.test, source.side) for number, source in enumerate(run.corpus.sources)],
+        {"source": pl.Int32, "window": pl.Int64, "side": pl.String},
+        orient="row",
     )
-    windows = {number: source.test for number, source in enumerate(run.corpus.sources)}
-    window = pl.col("source").replace_strict(windows, return_dtype=pl.Int64)
+    keys = commits.select("row", *_KEYS).join(by_source, on="source", maintain_order="left")
     try:
-        sides, dropped = split(commits.select("row", *_KEYS, window=window).collect(), run.corpus.split)
+        sides, dropped = split(keys.collect(), run.corpus.split)
     except CommitwrightError as error:
         reasons = ", ".join(f"{name} dropped {count}" for name, count in counts.most_common())
         raise CommitwrightError(

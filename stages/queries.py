@@ -10,3 +10,9 @@ def queries(run: Run) -> pl.DataFrame:
     dataset = pl.scan_parquet(run.data("dataset.parquet")).with_row_index("position")
     trial = dataset.filter(split="valid").sort(pl.col("digest").str.reverse()).head(run.params.writer.trial_commits)
     return pl.concat([dataset.filter(split="test"), trial]).collect()
+
+
+def race_lessons(run: Run) -> pl.DataFrame:
+    """The commits that RACE is trained on; none if the corpus does not list it."""
+    train = pl.scan_parquet(run.data("dataset.parquet")).filter(split="train")
+    return train.sort("digest").head(int(run.plan("race_lessons"))).collect()

@@ -15,7 +15,6 @@ from commitwright.git.repo import Repo
 from commitwright.report.page import report
 from commitwright.report.ranking import HEADLINE
 from commitwright.report.results import Results
-from commitwright.systems import SYSTEMS
 from flows.pool import in_parallel
 from flows.report import publish
 from stages.results import gather
@@ -28,7 +27,7 @@ def main(run: Run) -> None:
     statistics = pl.read_parquet(run.data("statistics.parquet"))
     groups = sorted(set(statistics["group"]))
     tables = {group: _by_system(statistics.filter(group=group)) for group in groups}
-    keys = [(group, system) for group in groups for system in run.corpus.systems]
+    keys = [(group, system) for group in groups for system in run.corpus.scored]
     reference = run.corpus.reference
     jobs = [partial(aggregate, tables[g][s], None if s == reference else tables[g][reference]) for g, s in keys]
     scores: dict[str, dict[str, Any]] = {group: {} for group in groups}
@@ -81,7 +80,7 @@ def _provenance(run: Run) -> dict[str, Any]:
     return {
         "commit": Repo(Path()).resolve("HEAD"),
         "reference": run.corpus.reference,
-        "upper_bounds": [system for system in run.corpus.systems if SYSTEMS[system].upper_bound],
+        "upper_bounds": [system for system in run.corpus.systems if run.params.system(system).upper_bound],
         "settings": run.params.model_dump(include={"classifier", "embedding", "retrieval", "writer"}),
         "usage": {system: read_json(path) for system, path in usage.items() if path.exists()},
     }
@@ -94,7 +93,11 @@ def _manifest(run: Run, usage: dict[str, Any]) -> dict[str, Any]:
     for name in systems.keys() & usage.keys():
         rendering = usage[name]["rendering"]
         template = run.plan(f"systems/{name}")["templates"][rendering]
-        systems[name] = params.writer.model_dump() | {"rendering": rendering, "template": template}
+        systems[name] = params.writer.model_dump() | {
+            "model": run.model(name),
+            "rendering": rendering,
+            "template": template,
+        }
     return {
         "convention": run.corpus.filters.format or "free",
         "classifier": params.classifier.use,

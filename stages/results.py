@@ -18,7 +18,7 @@ from stages.run import Run, read_json
 def gather(
     run: Run, statistics: Mapping[str, list[dict[str, Any]]], scores: Mapping[str, Scores], usage: Mapping[str, Any]
 ) -> Results:
-    written = {name: pl.read_parquet(run.data(f"predictions/{name}/messages.parquet")) for name in run.corpus.systems}
+    written = {name: pl.read_parquet(run.messages(name)) for name in run.corpus.scored}
     messages = {name: dict(frame.select("id", "message").rows()) for name, frame in written.items()}
     commits = []
     for row in pl.scan_parquet(run.data("dataset.parquet")).filter(split="test").collect().to_dicts():
@@ -44,7 +44,7 @@ def _precedents(run: Run) -> dict[str, list[Earlier]]:
     history, contexts = {}, TypeAdapter(Context)
     for name in run.corpus.systems:
         for row in pl.read_parquet(run.data(f"cases/{name}.parquet")).iter_rows(named=True):
-            if example := row.get("example"):
+            for example in filter(None, row.get("examples") or [row.get("example")]):
                 examples[row["id"]].append(Earlier(name, example["message"], example["diff"]))
             if "context" in row and row["id"] not in history:
                 history[row["id"]] = from_history(contexts.validate_json(row["context"]))

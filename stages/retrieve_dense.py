@@ -3,7 +3,7 @@
 import polars as pl
 
 from commitwright.history.recall import ancestors_of
-from stages.queries import queries
+from stages.queries import queries, race_lessons
 from stages.run import Run, stage
 
 
@@ -15,7 +15,8 @@ def main(run: Run) -> None:
     from commitwright.retrieve import dense
 
     asked, hits = queries(run), run.params.retrieval.hits
-    chunks = pl.scan_parquet(run.data("vectors/*.parquet")).filter(pl.col("id").is_in(asked["id"].to_list())).collect()
+    wanted = [*asked["id"], *race_lessons(run)["id"]]
+    chunks = pl.scan_parquet(run.data("vectors/*.parquet")).filter(pl.col("id").is_in(wanted)).collect()
     if run.plan("history"):
         found = pl.concat(
             dense.search(run.data(f"index/{source}"), chunks.filter(source=source), hits, _ancestors(run, part))

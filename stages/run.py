@@ -2,8 +2,9 @@
 
 import json
 import os
+import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -38,18 +39,33 @@ class Run:
     def repo(self, source: int) -> Repo:
         return locate(self.corpus.sources[source].git or "", cache_folder() / "clones", mirror_folder())
 
-    def writer(self, tuned: bool = False) -> Writer:
-        if tuned and (folder := self.data("tuned/model")).exists():
-            return open_writer(f"local:{folder}", None, None)
-        endpoint = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY")
-        deadline, memory = self.params.runtime.deadline_seconds, cache_folder() / "endpoints"
-        return open_writer(self.params.writer.model, *endpoint, deadline=deadline, memory=memory)
+    def model(self, system: str) -> str:
+        return self.params.systems[system].model or self.params.writer.model
+
+    def writer(self, system: str, *, tuned: bool = False) -> Writer:
+        folder = self.data("tuned/model")
+        return writer_named(f"local:{folder}" if tuned and folder.exists() else self.model(system), self.params)
+
+    def messages(self, system: str) -> Path:
+        return self.data(f"{'imported' if system in self.corpus.imported else 'predictions'}/{system}/messages.parquet")
+
+    def track(self, name: str, content: object) -> None:
+        """For a file of metrics that only some corpora have, and that DVC therefore cannot list as an output."""
+        if content:
+            write_json(self.metrics(name), content)
+        else:
+            self.metrics(name).unlink(missing_ok=True)
 
     def output(self, name: str) -> Path:
         """An output folder. It stays empty in a stage that is not needed."""
         folder = self.data(name)
         folder.mkdir(exist_ok=True)
         return folder
+
+
+def writer_named(model: str, params: Params) -> Writer:
+    endpoint = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY")
+    return open_writer(model, *endpoint, deadline=params.runtime.deadline_seconds, memory=cache_folder() / "endpoints")
 
 
 def cache_folder() -> Path:
@@ -71,6 +87,12 @@ def read_json(path: Path) -> Any:
 
 def write_json(path: Path, content: object) -> None:
     path.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def run_dvc(*targets: str, env: Mapping[str, str] = os.environ) -> None:
+    path = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
+    if subprocess.run([sys.executable, "-m", "dvc", "repro", *targets], env={**env, "PATH": path}).returncode:
+        raise CommitwrightError("dvc repro failed; the stage that stopped it has said why")
 
 
 def stage(main: Callable[..., None]) -> None:

@@ -10,6 +10,7 @@ from commitwright.changes.diff import parse
 from commitwright.changes.grounding import evidence
 from commitwright.conventions import CONVENTIONS, split
 from commitwright.evaluate import wordnet
+from commitwright.evaluate.eri import eri_scores
 from commitwright.evaluate.statistics import Outcome, measure
 from stages.run import Run, stage
 
@@ -20,9 +21,9 @@ def main(run: Run) -> None:
     test = pl.scan_parquet(run.data("dataset.parquet")).filter(split="test").collect().to_dicts()
     shown = {commit["id"]: evidence(parse(commit["diff"])) for commit in test}
     conventions = _conventions(run, test)
-    rows = []
-    for system in tqdm(run.corpus.systems, "scoring", unit="system"):
-        predicted = pl.read_parquet(run.data(f"predictions/{system}/messages.parquet"))
+    rows, as_in_paper = [], any(source.mcmd for source in run.corpus.sources)
+    for system in tqdm(run.corpus.scored, "scoring", unit="system"):
+        predicted = pl.read_parquet(run.messages(system))
         written = predicted.select("id", "message", "example_type").rows_by_key("id", unique=True)
         for commit in test:
             message, example_type = written[commit["id"]]
@@ -31,7 +32,8 @@ def main(run: Run) -> None:
             outcome = Outcome(message, commit["message"], convention, shown[commit["id"]], types, example_type)
             labels = {"true_type": split(commit["message"], convention).type, "type": split(message, convention).type}
             place = {key: commit[key] for key in ("id", "repo", "group")}
-            rows.append({"system": system, **place, **labels, **measure(outcome, synonyms)})
+            papers = eri_scores(message, commit["message"]) if as_in_paper else {}
+            rows.append({"system": system, **place, **labels, **measure(outcome, synonyms), **papers})
     pl.DataFrame(rows, infer_schema_length=None).write_parquet(run.data("statistics.parquet"))
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import polars as pl
 
-from stages.run import Run, cache_folder, stage, write_json
+from stages.run import Run, cache_folder, stage
 
 
 def main(run: Run) -> None:
@@ -27,7 +27,7 @@ def main(run: Run) -> None:
         (report,) = in_parallel("finetune", f"{run.name} writer", [job])
         if not report["kept"]:
             print("tuning did not beat the untuned model, so commitwright_tuned uses that")
-    write_json(run.metrics("tuning"), report)
+    run.track("tuning", report)
 
 
 if __name__ == "__main__":

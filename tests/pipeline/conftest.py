@@ -12,6 +12,7 @@ from repository import Repository
 from ruamel.yaml import YAML
 
 PROJECT = ("src", "stages", "flows", "presets", "dvc.yaml", "params.yaml", "prefect.toml", ".gitignore", ".dvcignore")
+SYSTEMS = ("floor", "nngen", "zero_shot", "rag", "arc_pr", "arc_pr_golden", "eri_lexical", "draft", "commitwright")
 
 
 class Pipeline(Repository):
@@ -53,6 +54,7 @@ def copy_project(root, folder, url):
         (shutil.copytree if (root / name).is_dir() else shutil.copy)(root / name, pipeline.path / name)
     pipeline.source = Repository.create(folder / "source").grow(20)
     pipeline.configure({"corpora.self.sources": [{"git": str(pipeline.source.path)}], "writer.model": "tiny"})
+    pipeline.configure({"systems": {name: {} for name in SYSTEMS}})  # each further one is a stage that does nothing
     pipeline.env = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}", "OPENAI_BASE_URL": url}
     return pipeline
 

@@ -16,7 +16,7 @@ import pytest
 from endpoint import completion, error
 from repository import NEW_READER
 
-SIX = ["floor", "nngen", "zero_shot", "rag", "arc_pr", "arc_pr_golden"]
+SYSTEMS = ["floor", "nngen", "zero_shot", "rag", "arc_pr", "arc_pr_golden", "eri_lexical"]
 
 
 def wait_for(condition, seconds=180):
@@ -50,7 +50,7 @@ def ran(built):
 
 def test_a_run_gives_scores_and_says_that_they_are_a_smoke_test(built):
     scores = built.metrics("scores")
-    assert list(scores) == SIX
+    assert list(scores) == SYSTEMS
     for name, system in scores.items():
         assert system["n"] == 4
         for metric in ("bleu", "b_norm", "rouge_l", "subject_rouge_l"):
@@ -58,6 +58,7 @@ def test_a_run_gives_scores_and_says_that_they_are_a_smoke_test(built):
             assert ("p_value" in system[metric]) == (name != "arc_pr")
     assert scores["arc_pr_golden"]["match_accuracy"]["value"] == 1
     assert "arc_pr_golden (upper bound)" in built.first_output
+    assert "the what/why step of the pool's filter is off" in built.first_output
     assert "only a smoke test" in built.first_output
     assert built.metrics("corpus")["kept"] == {"test": 4, "train": 14, "valid": 2}
     assert all("macro_f1" in built.metrics("classifier")[name]["test"] for name in ("linear", "encoder"))

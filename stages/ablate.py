@@ -1,0 +1,59 @@
+"""Scores a sample of a corpus at several values of one parameter, into metrics/ablations/NAME.json."""
+
+import shutil
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from commitwright.errors import CommitwrightError
+from commitwright.report.ablations import FOLDER
+from flows.reproduce import reproduce
+from stages import params
+from stages.run import Run, command, read_json, write_json
+
+LOCK = Path("dvc.lock")
+SCRATCH = "ablation"
+"""The corpus that each run has."""
+
+
+def main(name: str = "") -> None:
+    settings = params.load()
+    if not (ablation := settings.ablations.get(name)):
+        raise CommitwrightError(f"name an ablation of params.yaml: make ablation NAME={'|'.join(settings.ablations)}")
+    corpus = params.read(params.PATH)["corpora"][ablation.corpus] | {
+        "systems": ablation.systems,
+        "reference": ablation.systems[0],
+        "imported": {},
+        "curate": False,
+    }
+    corpus["split"] = {**corpus["split"], "sample": ablation.pool + ablation.test}
+    corpus["split"]["test"] = (ablation.test - 0.5) / (ablation.pool + ablation.test)
+    run, runs, retrieval = Run(SCRATCH, settings), {}, {}
+    lock = LOCK.read_bytes() if LOCK.exists() else None
+    for label, value in ablation.values.items():
+        changes = [{"selected": [SCRATCH], "corpora": {SCRATCH: corpus}}]
+        changes += [_nested(key, item) for key, item in (ablation.fixed | {ablation.parameter: value}).items()]
+        with params.changed(*changes):
+            reproduce()
+        runs[label] = read_json(run.metrics("scores"))
+        retrieval[label] = {
+            path.stem: read_json(path) for path in run.metrics("scores").parent.glob("retrieval_*.json")
+        }
+    FOLDER.mkdir(exist_ok=True)
+    about = ablation.model_dump(exclude={"values"}) | {"commit": read_json(run.metrics("run"))["commit"]}
+    write_json(FOLDER / f"{name}.json", about | {"runs": runs, "retrieval": retrieval})
+    if lock:
+        LOCK.write_bytes(lock)
+    shutil.rmtree(run.metrics("scores").parent)
+    print(f"wrote {FOLDER / name}.json")
+
+
+def _nested(key: str, value: Any) -> Any:
+    """`corpus` stands for the ablation's own."""
+    parts = key.split(".")
+    parts = ["corpora", SCRATCH, *parts[1:]] if parts[0] == "corpus" else parts
+    return reduce(lambda inner, part: {part: inner}, reversed(parts), value)
+
+
+if __name__ == "__main__":
+    command(main)

@@ -1,0 +1,60 @@
+"""Finds each query's nearest commits in the filtered pool, by one of ERICommitter's retrievers."""
+
+import time
+from collections.abc import Callable
+
+import polars as pl
+
+from commitwright.store import Store
+from stages.params import MAX_EXAMPLES
+from stages.queries import queries
+from stages.run import Run, cache_folder, read_json, stage
+
+Search = Callable[[], list[list[str]]]
+"""For each query, ids with the nearest first."""
+
+_DEPTH = MAX_EXAMPLES + 1  # a validation commit finds itself
+
+
+def main(run: Run, retriever: str) -> None:
+    output, report = run.output(f"neighbours/{retriever}"), None
+    if run.plan(retriever):
+        pool, asked, start = pl.read_parquet(run.data("pool/pool.parquet")), queries(run), time.perf_counter()
+        search = {"lexical": _lexical, "semantic": _semantic}[retriever](run, pool, asked)
+        ready = time.perf_counter()
+        found = search()
+        seconds = {"indexing": round(ready - start, 3), "search": round(time.perf_counter() - ready, 3)}
+        others = [[other for other in ids if other != own] for own, ids in zip(asked["id"], found, strict=True)]
+        asked.select("id", neighbours=pl.Series(others, dtype=pl.List(pl.String))).write_parquet(
+            output / "found.parquet"
+        )
+        report = {"pool": read_json(run.data("pool/counts.json")), "queries": asked.height, "seconds": seconds}
+    run.track(f"retrieval_{retriever}", report)
+
+
+def _lexical(run: Run, pool: pl.DataFrame, asked: pl.DataFrame) -> Search:
+    from commitwright.retrieve.lexical import Lexical
+
+    index, ids = Lexical(pool["diff"]), pool["id"].to_list()
+    return lambda: [[ids[row] for row in index.nearest(diff, _DEPTH)] for diff in asked["diff"]]
+
+
+def _semantic(run: Run, pool: pl.DataFrame, asked: pl.DataFrame) -> Search:
+    from tqdm import tqdm
+
+    from commitwright.retrieve import dense
+    from commitwright.retrieve.semantic import FirstTokenEmbedder, marked
+
+    embedder = FirstTokenEmbedder(run.params.retrieval.encoder, Store(cache_folder() / "embeddings.sqlite"))
+
+    def vectors(commits: pl.DataFrame) -> pl.Series:
+        shards = tqdm(list(commits.iter_slices(100)), "embedding", unit="shard")
+        return pl.concat(pl.Series(embedder.embed(list(map(marked, shard["diff"])))) for shard in shards)
+
+    folder, wanted = run.output("neighbours/semantic/index"), vectors(asked)
+    dense.build(pool.select("id", type=pl.lit(""), vector=vectors(pool)), folder)
+    return lambda: dense.nearest(folder, wanted.to_list(), _DEPTH)
+
+
+if __name__ == "__main__":
+    stage(main)
