@@ -46,7 +46,10 @@ def export(path: Path) -> None:
     bodies: dict[str, dict[str, Any]] = {}
     for (corpus, name), collector in collectors.items():
         run = Run(corpus, params)
-        model = models_of(run, name, collector)["chat"]
+        models = models_of(run, name, collector)
+        if list(models) != ["chat"]:
+            raise CommitwrightError(f"a batch holds only chats: for {run.model(name)}, set writer.rendering to chat")
+        model = models["chat"]
         for row in pl.read_parquet(run.data(f"cases/{name}.parquet")).filter(pl.col("answer").is_null()).to_dicts():
             with suppress(_Unanswered):
                 params.system(name).write(case_of(row), model())

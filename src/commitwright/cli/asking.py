@@ -35,7 +35,8 @@ def template(system: str, rendering: Rendering) -> str:
 
 
 def model(system: str, writer: Writer, wishes: Wishes) -> Model:
-    rendering = writer.renderings[0]
+    needs_chat = wishes.body or wishes.language.lower() not in ("", "en", "english")
+    rendering = "chat" if needs_chat and writer.concurrency > 1 else writer.renderings[0]
     tokens = wishes.count * (_TOKENS_A_LINE + _TOKENS_A_BODY * wishes.body)
     return Model(writer, template(system, rendering), rendering, DIFF_CHARS[rendering], tokens, strict=True)
 

@@ -9,8 +9,8 @@ from commitwright.cli.desk import Desk
 from commitwright.errors import CommitwrightError
 from commitwright.systems import SYSTEMS
 from commitwright.systems.case import Case
-from commitwright.writers import is_local
-from commitwright.writers.base import Rendering, Reply, Request
+from commitwright.writers import is_local, renderings_of
+from commitwright.writers.base import Reply, Request
 
 
 class _Shown(Exception):
@@ -20,10 +20,10 @@ class _Shown(Exception):
 class _Display:
     """Stands where a writer would, and hands the prompt back instead of sending it."""
 
-    identity, concurrency = "", 1
+    identity = ""
 
     def __init__(self, model: str | None) -> None:
-        self.renderings: tuple[Rendering, ...] = ("completion",) if is_local(model or "") else ("chat",)
+        self.renderings, self.concurrency = renderings_of(model or ""), 1 if is_local(model or "") else 2
 
     def probe(self) -> str:
         return "sends nothing"

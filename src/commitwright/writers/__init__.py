@@ -1,18 +1,25 @@
 """Language models behind one interface."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from commitwright.errors import CommitwrightError
 
 if TYPE_CHECKING:
-    from commitwright.writers.base import Writer
+    from commitwright.writers.base import Rendering, Writer
 
 DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
 
 def is_local(model: str) -> bool:
     return model.partition(":")[0] == "local"
+
+
+def renderings_of(model: str) -> tuple["Rendering", ...]:
+    """A local model, or one whose name gives a size under a billion, continues a pattern better than it obeys."""
+    small = re.search(r"(?<![a-z\d.])(?:\d{2,3}m|0\.\d+b)(?![a-z\d])", model, re.I) and not model.startswith("openai:")
+    return ("completion", "chat") if small or is_local(model) else ("chat",)
 
 
 def local_name(model: str) -> str:

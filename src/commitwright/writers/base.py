@@ -20,7 +20,7 @@ class Request:
     """Tells apart requests that are otherwise equal."""
     top_p: float = 1.0
     others: tuple[float, ...] = ()
-    """The temperatures of further replies. Only a local model gives them, since it reads the prompt once for all."""
+    """The temperatures of further replies to a completion. A writer may give fewer."""
 
 
 @dataclass(frozen=True)

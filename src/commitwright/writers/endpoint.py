@@ -5,6 +5,7 @@ import random
 import re
 import time
 from contextlib import suppress
+from dataclasses import replace
 from email.utils import parsedate_to_datetime
 from functools import cached_property
 from pathlib import Path
@@ -15,13 +16,14 @@ import httpx2
 
 from commitwright.errors import CommitwrightError
 from commitwright.store import fingerprint
-from commitwright.writers import transport
-from commitwright.writers.base import PromptTooLong, Rendering, Reply, Request
+from commitwright.writers import renderings_of, transport
+from commitwright.writers.base import PromptTooLong, Reply, Request
 
 OPENAI_URL = "https://api.openai.com/v1"
 
 _ATTEMPTS = 8
 _ATTEMPTS_TO_CONNECT = 3
+_MOST_OTHERS = 7
 _CAPS = {"max_tokens", "max_completion_tokens"}
 _OPTIONAL = ("max_tokens", "max_completion_tokens", "temperature", "top_p", "store")
 _OVERFLOW = re.compile(
@@ -44,7 +46,6 @@ class _Passing(Exception):
 
 
 class EndpointWriter:
-    renderings: tuple[Rendering, ...] = ("chat",)
     concurrency = 1024
 
     def __init__(
@@ -59,6 +60,7 @@ class EndpointWriter:
         self._model, self._url, self._key, self._deadline = model, base_url, (api_key or "").strip(), deadline
         self._connect = transport.through_sdk if sdk else transport.direct
         self.address = f"{address.scheme}://{address.netloc.rpartition('@')[2]}{address.path.rstrip('/')}"
+        self.renderings = renderings_of(model if base_url != OPENAI_URL else "")
         self.identity = f"{model} at {self.address}"
         self._memory = memory / f"{fingerprint(self.identity)[:16]}.json" if memory else None
         self._rejected = {"max_tokens"} if base_url == OPENAI_URL else set()
@@ -71,6 +73,21 @@ class EndpointWriter:
         return self._connect(self._url, self._key or "none")
 
     def write(self, request: Request) -> Reply:
+        """Further replies are asked for one after another, which lets a server keep the prompt it has read."""
+        first = self._answer(request)
+        temperatures = request.others[:_MOST_OTHERS] if self._completes(request) else ()
+        more = [self._answer(replace(request, temperature=heat, sample=n)) for n, heat in enumerate(temperatures, 1)]
+        return replace(
+            first,
+            completion_tokens=sum(reply.completion_tokens for reply in (first, *more)),
+            others=tuple(reply.text for reply in more if not reply.cut_off),
+        )
+
+    def _completes(self, request: Request) -> bool:
+        """A server with no route for completions gets their prompts as chats."""
+        return request.rendering == "completion" and "prompt" not in self._rejected
+
+    def _answer(self, request: Request) -> Reply:
         send = self._send
         end, attempt = time.monotonic() + self._deadline, 0
         while True:
@@ -109,9 +126,16 @@ class EndpointWriter:
 
     def _attempt(self, send: transport.Transport, request: Request, timeout: float) -> Reply | None:
         """None means that the request has been adapted and can go again at once."""
-        body = self._body(request, self._rejected)
+        path, body = "/chat/completions", self._body(request, self._rejected)
+        if self._completes(request):
+            kept = {name: body[name] for name in ("model", "temperature", "top_p") if name in body}
+            path, body = (
+                "/completions",
+                kept
+                | {"prompt": request.prompt, "max_tokens": request.max_tokens, "stop": ["\n"], "seed": request.sample},
+            )
         try:
-            response = send("/chat/completions", body, timeout)
+            response = send(path, body, timeout)
         except httpx2.TimeoutException:
             raise _Passing("no answer in time") from None
         except httpx2.ConnectError:
@@ -137,6 +161,8 @@ class EndpointWriter:
             raise self._failure("the quota is exhausted (HTTP 429, insufficient_quota)")
         if status == 413 or (status in (400, 422, 500) and param not in _OPTIONAL and _OVERFLOW.search(wording)):
             raise PromptTooLong(f"{self.identity}: the prompt does not fit the model's context")
+        if status in (404, 405, 501) and "prompt" in sent and code != "model_not_found":
+            return self._reject("prompt")
         if status in (408, 429) or status >= 500:
             raise _Passing(f"HTTP {status}", _seconds(response.headers.get("retry-after")))
         if status in (400, 422):
@@ -161,7 +187,10 @@ class EndpointWriter:
 
 def reply_of(answer: Any) -> Reply:
     choice, usage = answer["choices"][0], answer.get("usage") or {}
-    message, ending = choice["message"], choice.get("finish_reason")
+    message, ending = (
+        choice["message"] if "message" in choice else {"content": choice["text"]},
+        choice.get("finish_reason"),
+    )
     text = message.get("content") or message.get("refusal") or ""
     return Reply(
         text.encode(errors="replace").decode(),

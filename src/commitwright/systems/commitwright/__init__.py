@@ -10,7 +10,7 @@ from commitwright.systems.model import Model
 from commitwright.writers.cleaning import fault_of, first_line
 
 _TEMPERATURES = (0.7,) * 15
-_SUBJECT_TOKENS = 20
+_SUBJECT_TOKENS = 16
 
 
 def write(case: Case, model: Model) -> list[str]:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from commitwright.errors import CommitwrightError
 from commitwright.hub import config_of, file_of, pretrained, revision_of
 from commitwright.store import fingerprint
-from commitwright.writers.base import PromptTooLong, Rendering, Reply, Request
+from commitwright.writers import renderings_of
+from commitwright.writers.base import PromptTooLong, Reply, Request
 from commitwright.writers.cleaning import clean
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def require_extra() -> None:
 
 
 class LocalWriter:
-    renderings: tuple[Rendering, ...] = ("completion", "chat")
+    renderings = renderings_of("local")
     concurrency = 1  # one request already keeps every core busy
 
     def __init__(self, model: str, lasting: bool) -> None:
