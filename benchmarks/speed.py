@@ -9,7 +9,6 @@ COMMITWRIGHT is the command as users install it, in an environment of its own.
 import json
 import os
 import subprocess
-import tempfile
 import threading
 import time
 from collections import defaultdict
@@ -18,6 +17,7 @@ from pathlib import Path
 from statistics import mean, median
 from typing import ClassVar
 
+from benchmarks.bench import bench
 from commitwright.evaluate.table import markdown
 from stages.run import command
 
@@ -52,50 +52,27 @@ def _measure(arguments: list[str], folder: Path, env: dict[str, str]) -> tuple[f
     return None if process.returncode else (seconds, usage.ru_maxrss / 1024, sum(_Instant.prompt_sizes))
 
 
-def _environment(home: Path, peers: Path, url: str) -> dict[str, str]:
-    (home / ".aicommits").write_text(f"OPENAI_BASE_URL={url}\nOPENAI_MODEL=instant\nOPENAI_API_KEY=sk-none\n")
-    return {
-        "HOME": str(home),
-        "PATH": f"{peers}{os.pathsep}{os.environ['PATH']}",
-        "OPENAI_BASE_URL": url,
-        "OCO_API_URL": url,
-        "OCO_MODEL": "instant",
-        "OCO_API_KEY": "sk-none",
-        "OCO_GITPUSH": "false",
-        "OCO_TEST_SKIP_VERSION_CHECK": "true",
-    }
-
-
 def main(repository: str, peers: str, ours: str) -> None:
     server = HTTPServer(("127.0.0.1", 0), _Instant)
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    binaries = Path(peers).resolve() / "node_modules" / ".bin"
-    with tempfile.TemporaryDirectory() as scratch:
-        clone = Path(scratch) / "clone"
-        env = _environment(Path(scratch), binaries, f"http://127.0.0.1:{server.server_port}/v1")
-        subprocess.run(["git", "clone", "--quiet", repository, clone], check=True)
-
-        def git(*args: str) -> str:
-            return subprocess.check_output(["git", *args], cwd=clone, text=True)
-
-        hook = clone / ".git" / "hooks" / "prepare-commit-msg"
-        hook.symlink_to((binaries / "opencommit").resolve())
+    url = f"http://127.0.0.1:{server.server_port}/v1"
+    with bench(repository, peers, url, "instant") as place:
+        clone, env = place.clone, place.env
         tools = {
             "draft, after a new commit": [ours, "suggest"],
             "draft": [ours, "suggest"],
-            "aicommits": [str(binaries / "aicommits")],
+            "aicommits": place.aicommits,
             "commitwright, endpoint": [ours, "suggest", "--model", "instant"],
-            "opencommit": [str(hook), ".git/COMMIT_EDITMSG"],
+            "opencommit": place.opencommit,
         }
         results: dict[str, list[tuple[float, float, int] | None]] = defaultdict(list)
-        size = git("rev-list", "--count", "HEAD").strip()
-        for commit in git("rev-list", "--no-merges", f"-{_COMMITS}", "--reverse", "HEAD").split():
-            git("reset", "--quiet", "--hard", commit)
-            git("reset", "--quiet", "--soft", "HEAD^")
+        size = place.git("rev-list", "--count", "HEAD").strip()
+        for commit in place.git("rev-list", "--no-merges", f"-{_COMMITS}", "--reverse", "HEAD").split():
+            place.stage(commit)
             if not results:
                 results["draft, first run"].append(_measure([ours, "suggest"], clone, env))
             for name in [*tools, *list(tools)[1:] * (_ROUNDS - 1)]:
-                (clone / ".git" / "COMMIT_EDITMSG").write_text("")
+                place.message.write_text("")
                 results[name].append(_measure(tools[name], clone, env))
 
     rows = [["tool", "median s", "slowest s", "peak MB", "mean prompt, characters", "failed runs"]]

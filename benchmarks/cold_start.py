@@ -1,0 +1,54 @@
+"""Times a cold `suggest --model local:MODEL` beside a plain transformers script on the same model and prompt.
+
+stages/python benchmarks.cold_start REPOSITORY MODEL
+"""
+
+import os
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from statistics import median
+
+from benchmarks.bench import bench
+from commitwright.evaluate.table import markdown
+from stages.run import command
+
+_COMMITS = 5
+_PLAIN = """
+import sys, torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+name, prompt, count = sys.argv[1], sys.argv[2], int(sys.argv[3])
+tokenizer = AutoTokenizer.from_pretrained(name)
+model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
+sampling = {"do_sample": True, "temperature": 0.7, "num_return_sequences": count} if count > 1 else {}
+end = tokenizer.encode("\\n", add_special_tokens=False)
+tokens = model.generate(**tokenizer(prompt, return_tensors="pt"), max_new_tokens=16, eos_token_id=end, **sampling)
+print(tokenizer.batch_decode(tokens))
+"""
+
+
+def main(repository: str, model: str) -> None:
+    ours = [sys.executable, "-P", "-m", "commitwright", "suggest", "--model", f"local:{model}"]
+    env, seconds = os.environ | {"HF_HUB_OFFLINE": "1"}, defaultdict(list)
+    with bench(repository, ".", "", "") as place:
+        for commit in place.git("rev-list", "--no-merges", f"-{_COMMITS}", "--reverse", "HEAD").split():
+            place.stage(commit)
+            prompt = subprocess.check_output([*ours, "--show-prompt"], cwd=place.clone, text=True).rstrip()
+            plain = [sys.executable, "-P", "-c", _PLAIN, model, prompt]
+            tools = {
+                "commitwright, 16 subjects": ours,
+                "transformers, 1": [*plain, "1"],
+                "transformers, 16": [*plain, "16"],
+            }
+            for name, arguments in tools.items():
+                start = time.perf_counter()
+                subprocess.run(arguments, cwd=place.clone, env=env, check=True, capture_output=True)
+                seconds[name].append(time.perf_counter() - start)
+    base = median(next(iter(seconds.values())))
+    rows = [[name, f"{median(taken):.2f}", f"{median(taken) / base:.1f}"] for name, taken in seconds.items()]
+    print(markdown([["process", "median s", "ratio"], *rows]))
+
+
+if __name__ == "__main__":
+    command(main)

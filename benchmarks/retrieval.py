@@ -1,0 +1,108 @@
+"""Times our BM25 beside rank_bm25, and our dense search beside Chroma, on the commits of the `angular` sources.
+
+pip install rank_bm25 chromadb
+stages/python benchmarks.retrieval
+"""
+
+import random
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import polars as pl
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import normalize
+
+from commitwright.corpora.commit import Sieve
+from commitwright.corpora.git_reader import read_git
+from commitwright.corpora.spec import Filters
+from commitwright.git.sources import pin
+from commitwright.retrieve import MAX_DIFF_CHARS, dense
+from commitwright.retrieve.lexical import Lexical, terms_of
+from stages.params import load
+from stages.run import Run, cache_folder, command, mirror_folder, write_json
+
+Result = TypeVar("Result")
+
+_POOL, _QUERIES, _LEXICAL_QUERIES, _WIDTH = 50_000, 1000, 50, 384
+
+
+def _timed(work: Callable[[], Result]) -> tuple[Result, float]:
+    start = time.perf_counter()
+    return work(), round(time.perf_counter() - start, 3)
+
+
+def _diffs() -> list[str]:
+    path, run = cache_folder() / "retrieval-benchmark.parquet", Run("angular", load())
+    if not path.exists():
+        found: dict[str, str] = {}
+        for number, source in enumerate(run.corpus.sources):
+            tip = pin(source.git or "", source.rev, cache_folder() / "clones", mirror_folder())
+            sieve = Sieve(Filters(format=None, drop_bots=True, max_diff_chars=MAX_DIFF_CHARS))
+            found |= {commit.digest: commit.diff for commit in read_git(run.repo(number), tip, "", sieve)}
+        pl.DataFrame({"diff": list(found.values())}).write_parquet(path)
+    return random.Random(0).sample(pl.read_parquet(path)["diff"].to_list(), _POOL + _QUERIES)
+
+
+def _lexical(pool: Sequence[str], queries: Sequence[str]) -> dict[str, Any]:
+    from rank_bm25 import BM25Okapi
+
+    ours, our_indexing = _timed(lambda: Lexical(pool))
+    theirs, their_indexing = _timed(lambda: BM25Okapi(list(map(terms_of, pool))))
+    found, our_search = _timed(lambda: [ours.nearest(diff, 1) for diff in queries])
+    wanted, their_search = _timed(lambda: [int(theirs.get_scores(terms_of(diff)).argmax()) for diff in queries])
+    return {
+        "queries": len(queries),
+        "indexing_seconds": {"ours": our_indexing, "rank_bm25": their_indexing},
+        "search_seconds": {"ours": our_search, "rank_bm25": their_search},
+        "ratio": round(their_search / our_search, 1),
+        "top_1_agreement": sum(rows == [row] for rows, row in zip(found, wanted, strict=True)) / len(queries),
+    }
+
+
+def _dense(diffs: Sequence[str]) -> dict[str, Any]:
+    """The vectors are those of latent semantic analysis, which an encoder would take an hour to replace."""
+    import chromadb
+
+    counts = TfidfVectorizer(analyzer=terms_of, min_df=3, sublinear_tf=True, dtype=np.float32).fit_transform(diffs)
+    vectors = normalize(TruncatedSVD(_WIDTH, n_iter=1, random_state=0).fit_transform(counts))
+    pool, queries, ids = vectors[:_POOL], vectors[_POOL:], list(map(str, range(_POOL)))
+
+    def lance(folder: str) -> list[list[str]]:
+        dense.build(pl.DataFrame({"id": ids, "type": "", "vector": pool}), Path(folder, "lance"))
+        return dense.nearest(Path(folder, "lance"), queries.tolist(), 1)
+
+    def chroma(folder: str) -> list[list[str]]:
+        client = chromadb.PersistentClient(folder, chromadb.Settings(anonymized_telemetry=False))
+        collection = client.create_collection("pool", metadata={"hnsw:space": "cosine"}, embedding_function=None)
+        for start in range(0, _POOL, size := client.get_max_batch_size()):
+            collection.add(ids[start : start + size], pool[start : start + size])
+        return list(collection.query(queries, n_results=1, include=[])["ids"])
+
+    best, seconds, recall = (queries @ pool.T).max(1), {}, {}
+    for name, search in {"ours": lance, "chroma": chroma}.items():
+        with tempfile.TemporaryDirectory() as folder:
+            found, seconds[name] = _timed(partial(search, folder))
+        recall[name] = float(((queries * pool[[int(row[0]) for row in found]]).sum(1) >= best - 1e-4).mean())
+    return {
+        "queries": len(queries),
+        "seconds": seconds,
+        "ratio": round(seconds["chroma"] / seconds["ours"], 1),
+        "recall_at_1": recall,
+    }
+
+
+def main() -> None:
+    diffs = _diffs()
+    report = {"pool": _POOL, "lexical": _lexical(diffs[:_POOL], diffs[-_LEXICAL_QUERIES:]), "dense": _dense(diffs)}
+    write_json(Path("metrics", "retrieval_speed.json"), report)
+    print(report)
+
+
+if __name__ == "__main__":
+    command(main)
