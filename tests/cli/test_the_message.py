@@ -140,13 +140,13 @@ def test_a_long_subject_and_a_missing_prefix_are_repaired(project, model):
 
 def test_a_small_model_behind_a_server_continues_a_prompt_and_competes_with_the_draft(project, model):
     project.append(NEW_READER)
-    texts = ["add readFooter", "Hi there, I hope you are well", *["add trailer reader"] * 6]
+    texts = ["add readFooter", "Hi there, I hope you are well", *["add read support for trailers"] * 6]
     model.script = [(200, {"choices": [{"text": f" {text}", "finish_reason": "stop"}]}, {}) for text in texts]
     candidates = project.described("--model", "smol:135m", "-n", "9")["candidates"]
     assert [request["prompt"].rpartition("\n")[2] for request in model.requests] == [
         "Commit message: feat(parser):"
     ] * 8
-    assert "feat(parser): add trailer reader" in candidates[:2]
+    assert "feat(parser): add read support for trailers" in candidates[:2]
     assert project.suggest("--model", "none") in candidates
     assert not re.search("Footer|hope", " ".join(candidates[:5]))
 

@@ -9,7 +9,7 @@ from commitwright.errors import CommitwrightError
 if TYPE_CHECKING:
     from commitwright.writers.base import Rendering, Writer
 
-DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 def is_local(model: str) -> bool:

@@ -15,7 +15,7 @@ KINDS = (
     *("test as order", "test title", "test added", "comment", "changelog", "heading added", "heading removed"),
     *("links", "typo", "wording", "renamed", "replaced", "own version", "version", "versions", "precedent"),
 )
-_USUAL_LENGTH = 7
+USUAL_LENGTH = 7
 _MOST = 120
 
 
@@ -40,7 +40,7 @@ def features(proposal: Proposal, salience: Salience) -> list[float]:
     said = tokens(proposal.subject)
     chances = sorted(map(salience.of_token, set(said)), reverse=True) or [0.0]
     return [
-        2 * sum(chances) / (len(said) + _USUAL_LENGTH),
+        2 * sum(chances) / (len(said) + USUAL_LENGTH),
         sum(chances),
         chances[0],
         chances[-1],

@@ -27,7 +27,7 @@ def _count(texts: Iterable[str]) -> Counter[str]:
     return Counter(tokens("\n".join(texts)))
 
 
-def _stem(token: str) -> str:
+def stem_of(token: str) -> str:
     return _ENDING.sub("", token)
 
 
@@ -78,7 +78,7 @@ class Salience:
         ]
         self._stems: Counter[str] = Counter()
         for token, count in (everywhere + self._sources[6]).items():
-            self._stems[_stem(token)] += count
+            self._stems[stem_of(token)] += count
         self._stem_total = self._stems.total() + 1
         self._parts = {name.lower(): words(name) for names in view.edited_names for name in names}
         self.change = [
@@ -100,7 +100,7 @@ class Salience:
         seen = [self._context.vocabulary.get(part, {}) for part in parts]
         in_changes = min(max(fields.get("lines", 0), fields.get("paths", 0)) for fields in seen)
         in_subjects, echoed = (min(fields.get(name, 0) for fields in seen) for name in ("subject", "echo"))
-        counts, stem = [source.get(token, 0) for source in self._sources], _stem(token)
+        counts, stem = [source.get(token, 0) for source in self._sources], stem_of(token)
         return [
             *counts,
             len(counts) - counts.count(0),

@@ -1,0 +1,98 @@
+"""Fits the ranking of a small model's samples on the tuning windows, and scores each step and each model there.
+
+    stages/python benchmarks.fit_chooser
+
+It needs `make repro CORPUS=replay` first. A repository is scored with weights that were fitted on the others.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import mean
+from typing import Any
+
+import numpy as np
+import polars as pl
+from sklearn.linear_model import Ridge
+from tqdm import tqdm
+
+from commitwright.evaluate.rouge import rouge_l
+from commitwright.systems.commitwright import samples
+from commitwright.systems.commitwright.choose import WEIGHTS, Features, candidates, ordered
+from commitwright.systems.draft.ranker import rank
+from commitwright.systems.draft.view import Proposal, View
+from commitwright.writers.base import Writer
+from commitwright.writers.cache import CachedWriter
+from stages.generate import case_of, models_of, open_replies
+from stages.params import load
+from stages.run import Run, command, write_json, writer_named
+
+_COMMITS, _COMMITS_FOR_EVERY_MODEL = 300, 80
+_UNTUNED = ("HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct")
+_SYSTEM = "commitwright_tuned"
+
+
+@dataclass(frozen=True)
+class Trial:
+    repo: str
+    real: str
+    draft: str
+    drawn: list[str]
+    wary: dict[Proposal, Features]
+    unwary: dict[Proposal, Features]
+
+
+def _trials(run: Run, writer: Writer, count: int) -> list[Trial]:
+    commits = pl.read_parquet(run.data("lessons/*.parquet")).filter(split="valid", group="").sort("digest").head(count)
+    model, found = models_of(run, _SYSTEM, CachedWriter(writer, open_replies()))["completion"], []
+    for row in tqdm(commits.to_dicts(), "sampling", mininterval=5):
+        case = case_of(row)
+        view = View(case.change, case.context)
+        drawn, drafts = samples(case, view, model()), rank(view)
+        sets = (candidates(view, drawn, case, drafts, wary=wary) for wary in (True, False))
+        found.append(Trial(row["repo"], case.context.style.subject_of(row["message"]), drafts[0].subject, drawn, *sets))
+    return found
+
+
+def _fit(trials: Sequence[Trial]) -> dict[str, float]:
+    """Only the order within one commit matters, so what all its candidates share is taken out."""
+    rows, scores = [], []
+    for trial in trials:
+        table = np.array([list(values.values()) for values in trial.wary.values()], dtype=float)
+        overlaps = np.array([rouge_l(proposal.subject, trial.real) for proposal in trial.wary])
+        rows.append(table - table.mean(0))
+        scores.append(overlaps - overlaps.mean())
+    fitted = Ridge(1, fit_intercept=False).fit(np.vstack(rows), np.hstack(scores))
+    return dict(zip(next(iter(trials[0].wary.values())), fitted.coef_.round(4).tolist(), strict=True))
+
+
+def _scores(trials: Sequence[Trial], weights: dict[str, dict[str, float]]) -> dict[str, Any]:
+    steps: dict[str, Callable[[Trial], str]] = {
+        "draft": lambda trial: trial.draft,
+        "first_sample": lambda trial: next(iter(trial.drawn), ""),
+        "ranked": lambda trial: ordered(trial.unwary, weights[trial.repo])[0].subject,
+        "ranked_with_doubts": lambda trial: ordered(trial.wary, weights[trial.repo])[0].subject,
+    }
+    scores = {name: round(100 * mean(rouge_l(step(t), t.real) for t in trials), 1) for name, step in steps.items()}
+    return {"n": len(trials), **scores}
+
+
+def main() -> None:
+    run = Run("replay", load())
+    tuned = _trials(run, run.writer(_SYSTEM, tuned=True), _COMMITS)
+    WEIGHTS.write_text(json.dumps(_fit(tuned), indent=2) + "\n")
+    weights = {repo: _fit([trial for trial in tuned if trial.repo != repo]) for repo in {trial.repo for trial in tuned}}
+    report = {
+        "tuned": _scores(tuned, weights),
+        "tuned, fewer commits": _scores(tuned[:_COMMITS_FOR_EVERY_MODEL], weights),
+    }
+    print(json.dumps(report, indent=2))
+    for name in _UNTUNED:
+        trials = _trials(run, writer_named(f"local:{name}", run.params), _COMMITS_FOR_EVERY_MODEL)
+        report[name] = _scores(trials, weights)
+        print(name, report[name])
+    write_json(run.metrics("choices"), report)
+
+
+if __name__ == "__main__":
+    command(main)
