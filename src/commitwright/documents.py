@@ -1,7 +1,10 @@
 """Files that people keep and pass around: read with a limit and a named fault, written whole or not at all."""
 
+import csv
+import io
 import json
 import tomllib
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
@@ -39,6 +42,22 @@ def read(path: Path, kind: type[Document], what: str, megabytes: int = 512) -> D
         raise CommitwrightError(f"{path} is not {what}: {'; '.join(map(_fault, error.errors()[:3]))}") from None
     except (ValueError, RecursionError) as error:
         raise CommitwrightError(f"{path} is not {what}: {error}") from None
+
+
+def table(path: Path, megabytes: int) -> Iterator[tuple[int, dict[str, str]]]:
+    """The rows of a CSV file with their line numbers, by the lower-cased names on its first line."""
+    text = read_text(path, megabytes)
+    start = text.lstrip("\n")
+    separator, skipped = max(",;\t", key=start.partition("\n")[0].count), len(text) - len(start)
+    reader = csv.DictReader(io.StringIO(start), delimiter=separator, restval="", skipinitialspace=True)
+    try:
+        for cells in reader:
+            if any(cells.pop(None, ())):
+                raise csv.Error("it has more cells than the first line has names")
+            if any(map(str.strip, cells.values())):
+                yield reader.line_num + skipped, {name.strip().lower(): cell.strip() for name, cell in cells.items()}
+    except csv.Error as error:
+        raise CommitwrightError(f"{path}, line {reader.line_num + skipped}: {error}") from None
 
 
 def check_format(path: Path, version: int) -> None:

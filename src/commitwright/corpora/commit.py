@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from dataclasses import dataclass, field
 
-from commitwright.changes.diff import Change, render, within
+from commitwright.changes.diff import Change, printable, render, within
 from commitwright.conventions import CONVENTIONS, split
 from commitwright.conventions.message import is_bot
 from commitwright.corpora.routine import is_routine
@@ -78,6 +78,11 @@ class Sieve:
         if reason:
             self.counts[reason] += 1
         return reason is None
+
+
+def one_line(text: str) -> str:
+    """A message from a data file, which keeps its tickets, unlike one from git."""
+    return " ".join(printable(text).strip().partition("\n")[0].split())
 
 
 def _exceeds(size: int, limit: int | None) -> bool:

@@ -1,13 +1,12 @@
 """Reads messages that were written elsewhere, and lines them up with a corpus's commits."""
 
-import csv
-import io
 import json
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from commitwright import documents
+from commitwright.corpora.commit import one_line
 from commitwright.errors import CommitwrightError
 
 Row = Mapping[str, Any]
@@ -42,7 +41,7 @@ def texts_in(rows: Mapping[str, Row], column: str, path: Path) -> dict[str, str]
     if lacking := [commit for commit, row in rows.items() if not isinstance(row.get(key), str)]:
         has = ", ".join(rows[lacking[0]])[:300]
         raise CommitwrightError(f"{path}: the row of {lacking[0]} has no text under '{column}'; it has {has}")
-    return {commit: row[key].strip().partition("\n")[0].strip() for commit, row in rows.items()}
+    return {commit: one_line(row[key]) for commit, row in rows.items()}
 
 
 def _name(row: Row, place: str) -> str:
@@ -57,23 +56,10 @@ def _name(row: Row, place: str) -> str:
 
 def _records(path: Path) -> Iterator[tuple[int, Row]]:
     """Keys are lower-cased, and those of a nested object are joined with a dot."""
-    text = documents.read_text(path, _MEGABYTES)
     if path.suffix.lower() in (".csv", ".tsv"):
-        start = text.lstrip("\n")
-        reader = csv.DictReader(
-            io.StringIO(start), delimiter=max(",;\t", key=start.partition("\n")[0].count), restval=""
-        )
-        try:
-            for cells in reader:
-                number = reader.line_num + len(text) - len(start)
-                if any(cells.pop(None, ())):
-                    raise CommitwrightError(f"{path}, line {number}: it has more cells than the first line has names")
-                if any(map(str.strip, cells.values())):
-                    yield number, {name.strip().lower(): cell for name, cell in cells.items()}
-        except csv.Error as error:
-            raise CommitwrightError(f"{path}, line {reader.line_num}: {error}") from None
+        yield from documents.table(path, _MEGABYTES)
         return
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(documents.read_text(path, _MEGABYTES).split("\n"), 1):
         try:
             record = json.loads(line) if line.strip() else {}
             nested = {

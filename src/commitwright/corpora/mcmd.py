@@ -11,7 +11,7 @@ from typing import Any
 
 from commitwright.changes.diff import Change, parse
 from commitwright.changes.secrets import redact
-from commitwright.corpora.commit import Commit, Sieve
+from commitwright.corpora.commit import Commit, Sieve, one_line
 from commitwright.errors import CommitwrightError
 
 PUBLISHED_AT = "the cleaned sets are on GitHub, in Pengyu03/LLM-Commit-Message-Generation"
@@ -45,7 +45,7 @@ def _commits(path: Path, language: str, sieve: Sieve) -> Iterator[Commit]:
             raise CommitwrightError(f"{path}, line {number}: it needs the texts {', '.join(_PARTS)}") from None
         except ValueError:
             raise CommitwrightError(f"{path}, line {number}: the time '{date[:40]}' is not ISO 8601") from None
-        time, message = int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()), redact(message)
+        time, message = int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()), redact(one_line(message))
         if sieve.admits(message, "", language=language) and (
             commit := sieve.keep(repo, sha, time, message, change_of(diff))
         ):

@@ -42,4 +42,4 @@ def _answer(record: Any) -> tuple[str, Reply | None]:
     key, response = record["custom_id"], record["response"]
     if not re.fullmatch(r"[0-9a-f]{64}", key):
         raise ValueError(key)
-    return key, reply_of(response["body"]) if response and response["status_code"] == 200 else None
+    return key, reply_of(response["body"]) if response and int(response["status_code"]) == 200 else None

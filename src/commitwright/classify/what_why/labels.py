@@ -1,7 +1,5 @@
 """The public labels of Tian et al., and the placeholders that their messages have."""
 
-import csv
-import io
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -43,22 +41,14 @@ def with_placeholders(message: str) -> str:
 
 
 def read_labels(path: Path) -> list[Labelled]:
-    reader = csv.DictReader(io.StringIO(documents.read_text(path, 64)))
-    try:
-        rows = [
-            Labelled(
-                with_placeholders(row["new_message1"]),
-                ("0", "1", "2", "3").index(row["label"].strip()),
-                row.get("repo_id", ""),
+    rows = []
+    for number, cells in documents.table(path, 64):
+        label = cells.get("label", "").removesuffix(".0")
+        if label not in ("0", "1", "2", "3") or "new_message1" not in cells:
+            raise CommitwrightError(
+                f"{path}, line {number}: it needs a `label` from 0 to 3 and a `new_message1`, named on the first line"
             )
-            for row in reader
-            if any(row.values())
-        ]
-    except (LookupError, ValueError, AttributeError, csv.Error):
-        rows = []
+        rows.append(Labelled(with_placeholders(cells["new_message1"]), int(label), cells.get("repo_id", "")))
     if not rows:
-        raise CommitwrightError(
-            f"{path}, line {reader.line_num}: as published, it has commas, a first line that names `label` and"
-            " `new_message1`, and labels from 0 to 3"
-        )
+        raise CommitwrightError(f"{path} holds no labelled messages")
     return rows
