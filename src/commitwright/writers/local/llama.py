@@ -6,6 +6,7 @@ and values for each sample. Here all samples attend to one copy.
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -40,8 +41,9 @@ class Llama:
         base = config.get("rope_parameters", config).get("rope_theta", 10_000)
         self._speeds = float(base) ** -(np.arange(0, self._width, 2) / self._width)
         self._embedding = self._weights["model.embed_tokens.weight"]
+        self._read_once = lru_cache(maxsize=1)(self._read)
 
-    def read(self, prompt: Sequence[int]) -> tuple[Floats, Step]:
+    def _read(self, prompt: tuple[int, ...]) -> tuple[Floats, list[tuple[Floats, Floats]]]:
         state, turn = self._embedding[list(prompt)].T.copy(), self._turn(np.arange(len(prompt)))
         shared = []
         for layer in range(self._layers):
@@ -50,6 +52,10 @@ class Llama:
             if layer == self._layers - 1:  # no later layer reads the other tokens
                 state, queries = state[:, -1:], queries[..., -1:]
             state = self._finish(layer, state, _attend_causally(queries, keys, values))
+        return self._logits(state), shared
+
+    def read(self, prompt: Sequence[int]) -> tuple[Floats, Step]:
+        first, shared = self._read_once(tuple(prompt))
         # For each layer, the keys and the values that each row has added: (2, row, group, token, width).
         own = [np.empty((2, 1, self._groups, 0, self._width), np.float32)] * self._layers
 
@@ -62,7 +68,7 @@ class Llama:
                 state = self._finish(layer, state, _attend_to_both(queries, *shared[layer], own[layer]))
             return self._logits(state)
 
-        return self._logits(state), step
+        return first, step
 
     def _weight(self, layer: int, name: str) -> Floats:
         return self._weights[f"model.layers.{layer}.{name}.weight"]
