@@ -27,7 +27,7 @@ from stages.generate import case_of, models_of, open_replies
 from stages.params import load
 from stages.run import Run, command, write_json, writer_named
 
-_COMMITS, _COMMITS_FOR_EVERY_MODEL = 300, 80
+_COMMITS, _COMMITS_FOR_EVERY_MODEL = 300, 60
 _UNTUNED = ("HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct")
 _SYSTEM = "commitwright_tuned"
 

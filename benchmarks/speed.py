@@ -6,57 +6,41 @@
 COMMITWRIGHT is the command as users install it, in an environment of its own.
 """
 
-import json
 import os
 import subprocess
-import threading
 import time
 from collections import defaultdict
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from statistics import mean, median
-from typing import ClassVar
+from typing import Any
 
-from benchmarks.bench import bench
+from benchmarks.bench import bench, serve
 from commitwright.evaluate.table import markdown
+from commitwright.writers.base import Reply
 from stages.run import command
 
 _COMMITS = 30
 _ROUNDS = 3
+_prompt_sizes: list[int] = []
 
 
-class _Instant(BaseHTTPRequestHandler):
-    prompt_sizes: ClassVar[list[int]] = []
-
-    def do_POST(self) -> None:
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.prompt_sizes.append(sum(len(str(turn["content"])) for turn in request["messages"]))
-        text = {"role": "assistant", "content": "fix: handle the edge case"}
-        answer = json.dumps({"choices": [{"index": 0, "finish_reason": "stop", "message": text, "delta": text}]})
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream" if request.get("stream") else "application/json")
-        self.end_headers()
-        self.wfile.write((f"data: {answer}\n\ndata: [DONE]\n\n" if request.get("stream") else answer).encode())
-
-    def log_message(self, *_: object) -> None:
-        pass
+def _at_once(request: dict[str, Any]) -> Reply:
+    _prompt_sizes.append(sum(len(str(turn["content"])) for turn in request["messages"]))
+    return Reply("fix: handle the edge case")
 
 
 def _measure(arguments: list[str], folder: Path, env: dict[str, str]) -> tuple[float, float, int] | None:
     """Seconds, peak megabytes and prompt characters; None if the tool failed."""
-    _Instant.prompt_sizes.clear()
+    _prompt_sizes.clear()
     start, quiet = time.perf_counter(), subprocess.DEVNULL
     process = subprocess.Popen(arguments, cwd=folder, env=env, stdin=quiet, stdout=quiet, stderr=quiet)
     _, process.returncode, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - start
-    return None if process.returncode else (seconds, usage.ru_maxrss / 1024, sum(_Instant.prompt_sizes))
+    return None if process.returncode else (seconds, usage.ru_maxrss / 1024, sum(_prompt_sizes))
 
 
 def main(repository: str, peers: str, ours: str) -> None:
-    server = HTTPServer(("127.0.0.1", 0), _Instant)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    url = f"http://127.0.0.1:{server.server_port}/v1"
-    with bench(repository, peers, url, "instant") as place:
+    with bench(repository, peers, serve(_at_once), "instant") as place:
         clone, env = place.clone, place.env
         tools = {
             "draft, after a new commit": [ours, "suggest"],
