@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from commitwright.changes import facts
 from commitwright.changes.diff import Change, FileChange
 from commitwright.classify.rules import only_whitespace
+from commitwright.conventions.verbs import verb_of
 from commitwright.systems.draft.view import Proposal, View, topic
 
 
@@ -66,6 +67,8 @@ def propose_for_comments(view: View) -> Iterator[Proposal]:
 def _labelled(file: FileChange) -> str:
     name = topic(file.path)
     noun = {"test": "tests", "docs": "docs", "ci": "workflow"}.get(file.role, "")
+    if not noun and file.status != "modified" and verb_of(name):  # "remove run" would not read as a file's name
+        return PurePosixPath(file.path).name
     return name if not noun or name.lower().startswith(("readme", "licen", ".", noun[:3])) else f"{name} {noun}"
 
 
