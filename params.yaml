@@ -4,7 +4,7 @@ selected: [self]
 corpora:
   self:
     sources:
-      - {git: ., rev: "c6a11c842c4aa126b93b00101a7e8859eec48ae1"}
+      - {git: ., rev: "cd18a810186261d092403d3919b08b49ce9bb649"}
     filters: {format: angular}
     split: {by: stratified, test: 0.2, valid: 0.1}
     systems: [floor, nngen, zero_shot, rag, arc_pr, arc_pr_golden, eri_lexical]
