@@ -25,7 +25,8 @@ def main(run: Run) -> None:
         for name, source in tqdm(run.corpus.imported.items(), "importing", unit="system"):
             path = Path(source.file).expanduser()
             messages = texts_in(rows_in(path), source.column, path)
-            real = references
+            # The file's own copy is not redacted, which a published score was not either.
+            real = references | {key: row["reference"] for key, row in rows_in(path).items() if row.get("reference")}
             if source.against:
                 others = texts_in(rows_in(path), source.against, path)
                 real = real | {

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from commitwright import documents
+from commitwright.changes.secrets import redact
 from commitwright.corpora.commit import one_line
 from commitwright.errors import CommitwrightError
 
@@ -26,7 +27,7 @@ def read_rows(path: Path, references: Mapping[str, str], needed: Collection[str]
             faults.append(f"line {number} ({name[:60]}) is no commit of the corpus")
         elif commit in rows:
             faults.append(f"line {number} repeats {commit}")
-        elif str(row.get("reference", references[commit])).split() != references[commit].split():
+        elif "reference" in row and redact(one_line(str(row["reference"]))) != references[commit]:
             faults.append(f"line {number} has another reference than {commit}")
         rows[commit or ""] = row
     faults += [f"{commit} has no row" for commit in needed if commit not in rows]
