@@ -66,3 +66,14 @@ def test_ericommitters_scores(public_data):
     for pair in records(public_data / "metrics/pairs_expected.jsonl"):
         found = eri_scores(pair["hypothesis"], pair["reference"])
         assert found == pytest.approx({key: pair[key] for key in found}, abs=1e-6), pair
+
+
+def test_the_tracked_table_vi(request, public_data):
+    ours = json.loads((request.config.rootpath / "metrics/mcmd/table6_languages.json").read_bytes())
+    with (public_data / "mcmd-clean/table6_expected.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if row["system"] not in ("COME", "gpt35_kadel")]
+    assert len(rows) == 40
+    for row in rows:
+        found = ours[row["language"]][f"published_{row['system'].replace('NMT', 'NMTGen').lower()}"]
+        for key in ("eri_bleu", "eri_meteor", "eri_rouge_l"):
+            assert (found["n"], found[key]) == (500, pytest.approx(float(row[key]), abs=0.01)), row
