@@ -3,7 +3,7 @@
 from typing import Any
 
 from commitwright.cli.deadline import TIMEOUT, within
-from commitwright.cli.desk import Desk
+from commitwright.cli.desk import Desk, in_english
 from commitwright.folders import user_cache
 from commitwright.systems import SYSTEMS
 from commitwright.systems.case import Case, Wishes
@@ -35,7 +35,7 @@ def template(system: str, rendering: Rendering) -> str:
 
 
 def model(system: str, writer: Writer, wishes: Wishes) -> Model:
-    needs_chat = wishes.body or wishes.language.lower() not in ("", "en", "english")
+    needs_chat = wishes.body or not in_english(wishes)
     rendering = "chat" if needs_chat and writer.concurrency > 1 else writer.renderings[0]
     tokens = wishes.count * (_TOKENS_A_LINE + _TOKENS_A_BODY * wishes.body)
     return Model(writer, template(system, rendering), rendering, DIFF_CHARS[rendering], tokens, strict=True)

@@ -62,7 +62,7 @@ class Desk:
 
             writer = asking.writer(self, self.model_name)
             return asking.ask(self, "commitwright", case, asking.model("commitwright", writer, case.wishes))
-        if case.wishes.language.lower() not in ("", "en", "english"):
+        if not in_english(case.wishes):
             self.notify(f"the draft is in English; name a model for {case.wishes.language}")
         return SYSTEMS["draft"].write(case)
 
@@ -79,6 +79,10 @@ def open_desk(repo: Repo | None, notify: Callable[[str], None] = say, **flags: A
 
 def here() -> Repo:
     return staged.open_repo(Path.cwd())
+
+
+def in_english(wishes: Wishes) -> bool:
+    return wishes.language.lower() in ("", "en", "english")
 
 
 def own_words(text: str) -> str:
