@@ -100,9 +100,9 @@ def test_retry_after_is_honoured(endpoint, writer, monkeypatch):
 
 def test_retries_do_not_multiply_and_end_at_the_deadline(endpoint, writer):
     endpoint.default = error(500, {"Retry-After": "0"})
-    with pytest.raises(CommitwrightError, match="HTTP 500; gave up after 8"):
+    with pytest.raises(CommitwrightError, match="HTTP 500; gave up after 10"):
         writer.write(REQUEST)
-    assert len(endpoint.requests) == 8
+    assert len(endpoint.requests) == 10
     endpoint.default = error(429, {"Retry-After": "600"})
     with pytest.raises(CommitwrightError, match="gave up after 1 attempt"):
         writer.write(REQUEST)

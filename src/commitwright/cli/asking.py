@@ -36,7 +36,7 @@ def template(system: str, rendering: Rendering) -> str:
 
 def model(system: str, writer: Writer, wishes: Wishes) -> Model:
     needs_chat = wishes.body or not in_english(wishes)
-    rendering = "chat" if needs_chat and writer.concurrency > 1 else writer.renderings[0]
+    rendering = "chat" if needs_chat and not writer.local else writer.renderings[0]
     tokens = wishes.count * (_TOKENS_A_LINE + _TOKENS_A_BODY * wishes.body)
     return Model(writer, template(system, rendering), rendering, DIFF_CHARS[rendering], tokens, strict=True)
 
@@ -45,7 +45,7 @@ def ask(desk: Desk, system: str, case: Case, model: Model) -> list[str]:
     """A local model may have to be downloaded first, so only an endpoint is held to the timeout."""
     write = SYSTEMS[system].write
     limit = desk.settings.get("timeout", TIMEOUT) + 2
-    messages = write(case, model) if model.writer.concurrency == 1 else within(limit, lambda: write(case, model))
+    messages = write(case, model) if model.writer.local else within(limit, lambda: write(case, model))
     if model.rejections:
         desk.notify(f"set the model's message aside for another, because {model.rejections[0]}")
     return messages

@@ -23,7 +23,7 @@ class _Display:
     identity = ""
 
     def __init__(self, model: str | None) -> None:
-        self.renderings, self.concurrency = renderings_of(model or ""), 1 if is_local(model or "") else 2
+        self.renderings, self.local = renderings_of(model or ""), is_local(model or "")
 
     def probe(self) -> str:
         return "sends nothing"

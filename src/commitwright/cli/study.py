@@ -103,7 +103,7 @@ def judge(name: str, model: str | None) -> None:
         raise CommitwrightError("a judge is a model: name one with --model")
     writer = CachedWriter(asking.writer(desk, desk.model_name), Store(user_cache() / "replies.sqlite"))
     say(f"putting {len(judging.questions(study))} questions to {writer.identity}")
-    each = partial(thread_map, max_workers=min(_REQUESTS_AT_ONCE, writer.concurrency), desc="judging", disable=None)
+    each = partial(thread_map, max_workers=1 if writer.local else _REQUESTS_AT_ONCE, desc="judging", disable=None)
     click.echo(folder.keep_judgement(judging.judge(study, writer, each)))
 
 

@@ -23,7 +23,7 @@ def written_by(system: System, case: Case, model: Model | None = None, *, cached
     start = time.perf_counter()
     message = system.write(case, model)[0]
     seconds: float | None = time.perf_counter() - start
-    replies = model.replies if model else []
+    replies = [reply for _, reply in model.exchanges] if model else []
     if cached:
         known = [reply.seconds for reply in replies if reply.seconds is not None]
         seconds = sum(known) if len(known) == len(replies) else None

@@ -37,7 +37,7 @@ class Model:
     top_p: float = 1.0
     strict: bool = False
     """Whether an unusable reply is an error, as in daily use, or is returned as it is, to be scored."""
-    replies: list[Reply] = field(default_factory=list)
+    exchanges: list[tuple[Request, Reply]] = field(default_factory=list)
     rejections: list[str] = field(default_factory=list)
     """Why a system set aside what the model wrote."""
 
@@ -76,5 +76,6 @@ class Model:
             return attempt(self.diff_chars // 4)
 
     def _write(self, request: Request) -> Reply:
-        self.replies.append(self.writer.write(request))
-        return self.replies[-1]
+        reply = self.writer.write(request)
+        self.exchanges.append((request, reply))
+        return reply

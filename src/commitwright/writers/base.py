@@ -50,8 +50,8 @@ class Writer(Protocol):
         """The forms of prompt it takes, the preferred one first."""
 
     @property
-    def concurrency(self) -> int:
-        """The most requests that it is any use to send at once."""
+    def local(self) -> bool:
+        """Whether it runs in this process, where one request keeps every core busy."""
 
     def probe(self) -> str:
         """Says how the model stands, or raises the reason it cannot be used. Sends no code."""

@@ -16,7 +16,7 @@ _UNUSED = (("top_p", 1.0), ("others", ()))
 class CachedWriter:
     def __init__(self, writer: Writer, store: Store) -> None:
         self._writer, self._store = writer, store
-        self.identity, self.renderings, self.concurrency = writer.identity, writer.renderings, writer.concurrency
+        self.identity, self.renderings, self.local = writer.identity, writer.renderings, writer.local
         self._in_flight: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._guard = threading.Lock()
 
@@ -24,9 +24,7 @@ class CachedWriter:
         return self._writer.probe()
 
     def write(self, request: Request) -> Reply:
-        # Fields that are newer than some stored replies count only when they are used.
-        fields = {name: value for name, value in asdict(request).items() if (name, value) not in _UNUSED}
-        key = fingerprint(self.identity, fields)
+        key = key_of(self.identity, request)
         with self._guard:
             lock = self._in_flight[key]
         with lock:  # two commits can give one prompt, and the second then waits for the first's reply
@@ -40,6 +38,25 @@ class CachedWriter:
         reply = replace(self._writer.write(request), seconds=round(time.perf_counter() - start, 4))
         keep(self._store, {key: reply})
         return reply
+
+
+class Unanswered(Exception):
+    def __init__(self, key: str, request: Request) -> None:
+        self.key, self.request = key, request
+
+
+class StoredWriter(CachedWriter):
+    """Answers from the cache alone."""
+
+    def _ask(self, key: str, request: Request) -> Reply:
+        raise Unanswered(key, request)
+
+
+def key_of(identity: str, request: Request) -> str:
+    # Fields that are newer than some stored replies count only when they are used.
+    return fingerprint(
+        identity, {name: value for name, value in asdict(request).items() if (name, value) not in _UNUSED}
+    )
 
 
 def keep(store: Store, replies: Mapping[str, Reply]) -> None:

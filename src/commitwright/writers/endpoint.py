@@ -1,6 +1,7 @@
 """Any OpenAI-compatible endpoint. What is retried, and how, is decided here and nowhere else."""
 
 import json
+import math
 import random
 import re
 import time
@@ -21,7 +22,9 @@ from commitwright.writers.base import PromptTooLong, Reply, Request
 
 OPENAI_URL = "https://api.openai.com/v1"
 
-_ATTEMPTS = 8
+_ATTEMPTS = 10
+_LONGEST_WAIT = 8
+_ANSWERS_TO_KNOW_PACE, _LEAST_PATIENCE = 20, 5
 _ATTEMPTS_TO_CONNECT = 3
 _MOST_OTHERS = 7
 _CAPS = {"max_tokens", "max_completion_tokens"}
@@ -45,8 +48,12 @@ class _Passing(Exception):
         self.wait, self.attempts = wait, attempts
 
 
+class _Stall(_Passing):
+    pass
+
+
 class EndpointWriter:
-    concurrency = 1024
+    local = False
 
     def __init__(
         self, model: str, base_url: str, api_key: str | None, deadline: float, memory: Path | None, sdk: bool
@@ -63,6 +70,8 @@ class EndpointWriter:
         self.renderings = renderings_of(model if base_url != OPENAI_URL else "")
         self.identity = f"{model} at {self.address}"
         self._memory = memory / f"{fingerprint(self.identity)[:16]}.json" if memory else None
+        self._pace: dict[int, tuple[int, float]] = {}
+        """For each cap on tokens: how many answers have come, and the seconds of the slowest."""
         self._rejected = {"max_tokens"} if base_url == OPENAI_URL else set()
         if self._memory:
             with suppress(OSError, ValueError):
@@ -89,19 +98,27 @@ class EndpointWriter:
 
     def _answer(self, request: Request) -> Reply:
         send = self._send
-        end, attempt = time.monotonic() + self._deadline, 0
+        end, attempt, stalls = time.monotonic() + self._deadline, 0, 0
         while True:
             try:
-                # One stalled attempt must leave time for another.
-                timeout = max(0.1, min(end - time.monotonic(), self._deadline * 2 / 3))
-                if reply := self._attempt(send, request, timeout):
+                start = time.monotonic()
+                if reply := self._attempt(send, request, max(0.1, min(end - start, self._patience(request, stalls)))):
+                    answers, slowest = self._pace.get(request.max_tokens, (0, 0))
+                    self._pace[request.max_tokens] = answers + 1, max(slowest, time.monotonic() - start)
                     return reply
             except _Passing as fault:
-                attempt += 1
-                wait = fault.wait if fault.wait is not None else 0.25 * 2 ** (attempt - 1) * random.uniform(0.75, 1.25)
+                attempt, stalls = attempt + 1, stalls + isinstance(fault, _Stall)
+                backoff = min(0.25 * 2 ** (attempt - 1), _LONGEST_WAIT) * random.uniform(0.75, 1.25)
+                wait = backoff if fault.wait is None else fault.wait
                 if attempt >= fault.attempts or time.monotonic() + wait >= end:
                     raise self._failure(f"{fault}; gave up after {attempt} attempt{'s' * (attempt > 1)}") from None
                 time.sleep(wait)
+
+    def _patience(self, request: Request, stalls: int) -> float:
+        """One stalled attempt must leave time for another. Once the server's pace is known, a stall shows sooner."""
+        answers, slowest = self._pace.get(request.max_tokens, (0, 0))
+        by_pace = max(_LEAST_PATIENCE, 10 * slowest) * 2.0**stalls if answers >= _ANSWERS_TO_KNOW_PACE else math.inf
+        return min(by_pace, self._deadline * 2 / 3)
 
     def probe(self) -> str:
         try:
@@ -137,7 +154,7 @@ class EndpointWriter:
         try:
             response = send(path, body, timeout)
         except httpx2.TimeoutException:
-            raise _Passing("no answer in time") from None
+            raise _Stall("no answer in time") from None
         except httpx2.ConnectError:
             raise _Passing("cannot connect", attempts=_ATTEMPTS_TO_CONNECT) from None
         except httpx2.HTTPError:

@@ -34,7 +34,7 @@ def _from_reply(case: Case, model: Model) -> list[str]:
     """The model's messages that pass, then as many drafts as it takes to have enough."""
     wishes = case.wishes
     reply = model.ask(lambda budget: chat_slots(case, budget), one_line=wishes.count == 1 and not wishes.body)
-    if fault_of(model.replies[-1]):
+    if fault_of(model.exchanges[-1][1]):
         return [first_line(reply)]  # only a model that is being scored gets here
     messages = review(reply, case, model.rejections)
     return list(dict.fromkeys(messages + (draft.write(case) if len(messages) < wishes.count else [])))

@@ -24,7 +24,7 @@ def require_extra() -> None:
 
 class LocalWriter:
     renderings = renderings_of("local")
-    concurrency = 1  # one request already keeps every core busy
+    local = True
 
     def __init__(self, model: str, lasting: bool) -> None:
         """Only a `lasting` writer goes to a GPU by choice, since starting one takes longer than a message."""
