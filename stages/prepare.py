@@ -1,23 +1,18 @@
 """Splits the collected commits, and records what each filter dropped."""
 
 from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
 
 import polars as pl
+from pyarrow.parquet import ParquetWriter
 
 from commitwright import conventions
 from commitwright.conventions.style import detect
 from commitwright.corpora.splits import split
 from commitwright.errors import CommitwrightError
 from stages.run import Run, read_json, stage, write_json
-
-_KEYS = {
-    "id": pl.String,
-    "repo": pl.String,
-    "time": pl.Int64,
-    "type": pl.String,
-    "digest": pl.String,
-    "source": pl.Int32,
-}
 
 
 def main(run: Run) -> None:
@@ -26,43 +21,45 @@ def main(run: Run) -> None:
         (Counter({key: n for key, n in source.items() if isinstance(n, int)}) for source in sources), Counter()
     )
     read = counts.pop("read", 0)
-    files = sorted(run.data("commits").glob("*.parquet"))
-    commits = (pl.scan_parquet(files) if files else pl.LazyFrame(schema=_KEYS)).with_row_index("row")
-    by_source = pl.LazyFrame(
-        [(number, source.test, source.side) for number, source in enumerate(run.corpus.sources)],
-        {"source": pl.Int32, "window": pl.Int64, "side": pl.String},
-        orient="row",
-    )
-    keys = commits.select("row", *_KEYS).join(by_source, on="source", maintain_order="left")
+    commits = map(pl.read_parquet, sorted(run.data("commits").glob("*.parquet")))
     try:
-        sides, dropped = split(keys.collect(), run.corpus.split)
+        frames, dropped = split(commits, run.corpus.split, run.corpus.sources)
     except CommitwrightError as error:
         reasons = ", ".join(f"{name} dropped {count}" for name, count in counts.most_common())
         raise CommitwrightError(
             f"corpus {run.name}: {error} ({read} commits read{'; ' * bool(reasons)}{reasons})"
         ) from None
-    dataset = sides.lazy().select("row", "split").join(commits, on="row", maintain_order="left").drop("row")
-    whole = dataset.collect()
-    if run.corpus.split.by == "replay":
-        whole = pl.concat(_typed(run, part) for part in whole.partition_by("source"))
-    whole.write_parquet(run.data("dataset.parquet"))
+    frames = _typed(run, frames) if run.corpus.split.by == "replay" else frames
+    first, sides, types = next(frames), Counter[str](), Counter[str]()
+    layout = {"compression": "zstd", "use_dictionary": False, "write_statistics": ["split"]}
+    with ParquetWriter(run.data("dataset.parquet"), first.to_arrow().schema, **layout) as file:
+        for frame in chain([first], frames):
+            file.write_table(frame.to_arrow())
+            sides.update(frame["split"])
+            types.update(frame["type"])
     summary = {
         "read": read,
         "dropped": dict(counts) | dropped,
-        "kept": dict(sorted(Counter(sides["split"]).items())),
-        "types": dict(Counter(sides["type"]).most_common()) if run.corpus.filters.format else {},
+        "kept": dict(sorted(sides.items())),
+        "types": dict(types.most_common()) if run.corpus.filters.format else {},
         "sources": sources,
     }
     write_json(run.metrics("corpus"), summary)
     print(", ".join(f"{count} {side}" for side, count in summary["kept"].items()))
 
 
-def _typed(run: Run, commits: pl.DataFrame) -> pl.DataFrame:
-    """Types by one source's own convention, so that its commits can be partitioned."""
-    messages = commits["message"].to_list()
-    stated = run.corpus.sources[commits["source"][0]].convention or run.corpus.filters.format
-    convention = stated or detect(messages[::-1]).convention
-    return commits.with_columns(type=pl.Series([conventions.split(line, convention).type for line in messages]))
+def _typed(run: Run, frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Types by each source's own convention, so that its commits can be partitioned."""
+
+    @cache
+    def convention_of(source: int) -> str:
+        newest = pl.read_parquet(min(run.data("commits").glob(f"{source:05}-*.parquet")), columns=["message"])
+        stated = run.corpus.sources[source].convention or run.corpus.filters.format
+        return stated or detect(newest["message"].to_list()).convention
+
+    for frame in frames:
+        lines = frame.select("message", "source").iter_rows()
+        yield frame.with_columns(type=pl.Series(conventions.split(line, convention_of(n)).type for line, n in lines))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from repository import Repository
 from commitwright.corpora.chronicle import read_chronicle
 from commitwright.corpora.commit import Sieve
 from commitwright.corpora.git_reader import read_git
-from commitwright.corpora.spec import Filters, Split
+from commitwright.corpora.spec import Filters, Source, Split
 from commitwright.corpora.splits import split
 from commitwright.errors import CommitwrightError
 from commitwright.git.repo import Repo
@@ -115,9 +115,14 @@ def commits(size):
     return pl.DataFrame(rows[::-1], ["id", "repo", "time", "type", "digest"], orient="row")
 
 
-@pytest.mark.parametrize("by", ["stratified", "time", "repository"])
+def divided(commits, plan, sources=()):
+    frames, dropped = split(commits.with_columns(source=pl.col("time") % 3).iter_slices(64), plan, sources)
+    return pl.concat(frames), dropped
+
+
+@pytest.mark.parametrize("by", ["stratified", "time", "repository", "each_repository"])
 def test_no_diff_straddles_a_split(by):
-    sides, dropped = split(commits(1000), Split(by=by))
+    sides, dropped = divided(commits(1000), Split(by=by))
     assert sides.group_by("digest").agg(pl.col("split").n_unique())["split"].max() == 1
     assert sides.height + sum(dropped.values()) == 1000
     test, rest = sides.filter(split="test"), sides.filter(pl.col("split") != "test")
@@ -126,12 +131,21 @@ def test_no_diff_straddles_a_split(by):
 
 
 def test_a_stratified_split_keeps_proportions_and_old_sides():
-    before, after = (split(commits(size), Split())[0] for size in (700, 750))
+    before, after = (divided(commits(size), Split())[0] for size in (700, 750))
     assert before.filter(split="test")["type"].value_counts(sort=True).rows() == [("a", 120), ("b", 20)]
     assert before.join(after, on=["id", "split"]).height > 0.98 * 700
 
 
 def test_twenty_commits_split_and_five_get_advice():
-    assert split(commits(20), Split())[0]["split"].value_counts(sort=True)["count"].to_list() == [14, 4, 2]
+    assert divided(commits(20), Split())[0]["split"].value_counts(sort=True)["count"].to_list() == [14, 4, 2]
     with pytest.raises(CommitwrightError, match="Add a source"):
-        split(commits(5), Split())
+        divided(commits(5), Split())
+
+
+def test_sources_can_give_their_sides_and_their_windows():
+    sources = [Source(git=".", side=side, test=window) for side, window in (("train", 1), ("valid", 1), ("test", None))]
+    given, _ = divided(commits(30), Split(by="given"), sources)
+    assert given["split"].to_list() == ["train", "valid", "test"] * 10
+    one_each = commits(30).with_columns(repo=(pl.col("time") % 3).cast(pl.String))
+    replayed, _ = divided(one_each, Split(by="replay", test=2, valid=1), sources)
+    assert replayed.filter(split="test")["time"].to_list() == [26, 27, 28, 29]

@@ -54,7 +54,8 @@ def test_the_pilot_samples_as_the_paper_did():
     sources = [0] * 20159 + [1] * 25837
     names = list(map(str, range(len(sources))))
     commits = pl.DataFrame({"id": names, "digest": names, "source": sources, "repo": "", "time": 0, "type": ""})
-    assert sorted(split(commits, Split(sample="pilot"))[0]["source"].value_counts().rows()) == [(0, 376), (1, 378)]
+    sampled = pl.concat(split([commits], Split(sample="pilot"))[0])
+    assert sorted(sampled["source"].value_counts().rows()) == [(0, 376), (1, 378)]
 
 
 @pytest.mark.parametrize(
