@@ -12,14 +12,14 @@ def main(run: Run) -> None:
     if not run.plan("finetune"):
         return
 
-    from commitwright.classify.encoder import Training, finetune
-    from flows.pool import in_parallel
+    from commitwright.classify import encoder
+    from flows.finetune import finetune
 
     dataset = pl.read_parquet(run.data("dataset.parquet"), columns=["diff", "type", "split"])
     train, valid = (dataset.filter(split=side).select("diff", "type").rows() for side in ("train", "valid"))
-    settings = Training(**run.params.classifier.encoder.model_dump())
-    job = partial(finetune, train, valid, settings, cache_folder() / "finetune", output)
-    write_json(output / "training.json", in_parallel("finetune", run.name, [job])[0])
+    settings = encoder.Training(**run.params.classifier.encoder.model_dump())
+    job = partial(encoder.finetune, train, valid, settings, cache_folder() / "finetune", output)
+    write_json(output / "training.json", finetune(run.name, job, run.params.runtime))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ def main(run: Run) -> None:
         from commitwright.retrieve.dense import choose
         from commitwright.systems.race.network import inputs_of
         from commitwright.tuning.race import Training, train
-        from flows.pool import in_parallel
+        from flows.finetune import finetune
         from stages.assemble import with_example
         from stages.generate import case_of
 
@@ -22,9 +22,8 @@ def main(run: Run) -> None:
         commits = with_example(run, race_lessons(run).select("id", "diff", "message", convention=pl.lit("free")), found)
         rows = [(inputs_of(case_of(row)), row["message"]) for row in commits.iter_rows(named=True)]
         settings = Training(**run.params.race.model_dump(exclude={"commits"}))
-        (report,) = in_parallel(
-            "finetune", f"{run.name} race", [partial(train, rows, settings, cache_folder() / "race", output)]
-        )
+        job = partial(train, rows, settings, cache_folder() / "race", output)
+        report = finetune(f"{run.name} race", job, run.params.runtime)
     run.track("race", report)
 
 

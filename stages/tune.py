@@ -12,7 +12,7 @@ def main(run: Run) -> None:
     if plan := run.plan("tune"):
         from commitwright.tuning.adapt import Tuning, tune
         from commitwright.tuning.lessons import lessons_of
-        from flows.pool import in_parallel
+        from flows.finetune import finetune
         from stages.generate import case_of
 
         commits = pl.read_parquet(run.data("lessons/*.parquet"))
@@ -24,7 +24,7 @@ def main(run: Run) -> None:
             for side in (commits.filter(split="train"), held_back)
         )
         job = partial(tune, train, held, Tuning(**plan["settings"]), cache_folder() / "tune", output / "model")
-        (report,) = in_parallel("finetune", f"{run.name} writer", [job])
+        report = finetune(f"{run.name} writer", job, run.params.runtime)
         if not report["kept"]:
             print("tuning did not beat the untuned model, so commitwright_tuned uses that")
     run.track("tuning", report)

@@ -1,5 +1,6 @@
 """Fine-tunes a transformer encoder to predict a change's type, and runs it."""
 
+import json
 import math
 import shutil
 from collections.abc import Sequence
@@ -9,10 +10,9 @@ from typing import Any
 
 import torch
 from accelerate.utils import set_seed
-from tqdm import tqdm
-from transformers import AutoModelForSequenceClassification, AutoTokenizer, get_linear_schedule_with_warmup
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from commitwright import training
+from commitwright import documents, training
 from commitwright.changes.shorten import shorten
 from commitwright.hub import revision_of
 from commitwright.store import fingerprint
@@ -20,8 +20,7 @@ from commitwright.store import fingerprint
 Labelled = Sequence[tuple[str, str]]
 """Pairs of diff and type."""
 
-_RECIPE = 1  # raise it with any change to how training works, so that no run resumes from the old way
-_SAVE_EVERY = 25
+_RECIPE = 2  # raise it with any change to how training works, so that no run resumes from the old way
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,13 @@ def finetune(train: Labelled, valid: Labelled, settings: Training, work: Path, o
     inputs = [[(_text(diff, settings.max_tokens), label) for diff, label in part] for part in (train, valid)]
     work = work / fingerprint(asdict(settings), revision_of(settings.model), inputs, _RECIPE)[:16]
     work.mkdir(parents=True, exist_ok=True)
-    checks = _train(train, valid, settings, work)
+    record = work / "checks.json"
+    checks = dict(json.loads(record.read_bytes())) if record.exists() else {}
+    batches = math.ceil(len(train) / settings.batch_size) * settings.epochs
+    if batches not in checks:
+        _train(train, valid, settings, record, checks)
+    if not training.leads():
+        return {}
     best = _best(checks)
     shutil.copytree(work / f"step-{best}", output, dirs_exist_ok=True)
     return {"best_step": best, "valid_accuracy": {f"step_{step}": accuracy for step, accuracy in checks.items()}}
@@ -54,10 +59,9 @@ def predict(checkpoint: Path, diffs: Sequence[str]) -> list[str]:
     return _predict(model.to("cuda" if torch.cuda.is_available() else "cpu"), tokenizer, diffs)
 
 
-def _train(train: Labelled, valid: Labelled, settings: Training, work: Path) -> dict[int, float]:
-    """Returns the validation accuracy after each checked step."""
+def _train(train: Labelled, valid: Labelled, settings: Training, record: Path, checks: dict[int, float]) -> None:
+    """Adds the validation accuracy after each checked step to `checks` and its `record`, beside the best checkpoint."""
     set_seed(settings.seed)
-    accelerator = training.accelerator()
     labels = sorted({label for _, label in train})
     labels *= 2 if len(labels) == 1 else 1  # transformers takes a single output for a regression
     tokenizer = AutoTokenizer.from_pretrained(settings.model, model_max_length=settings.max_tokens)
@@ -71,53 +75,37 @@ def _train(train: Labelled, valid: Labelled, settings: Training, work: Path) -> 
     )
     tokens = _encode(tokenizer, [diff for diff, _ in train])
     batches = training.by_length(list(map(len, tokens)), settings.batch_size, settings.epochs, settings.seed)
-    optimizer = torch.optim.AdamW(model.parameters(), lr=settings.learning_rate, weight_decay=0.0, fused=True)
-    schedule = get_linear_schedule_with_warmup(optimizer, int(settings.warmup * len(batches)), len(batches))
-    model, optimizer = accelerator.prepare(model, optimizer)
-    parts = {"model": accelerator.unwrap_model(model), "optimizer": optimizer, "schedule": schedule}
-    done, checks = _restore(work / "state.pt", parts)
     check_every = math.ceil(len(batches) / settings.epochs / settings.checks_per_epoch)
+    warmup, work = int(settings.warmup * len(batches)), record.parent
 
-    for step in tqdm(range(done + 1, len(batches) + 1), "fine-tuning", initial=done, total=len(batches), mininterval=2):
-        torch.manual_seed(settings.seed + step)  # dropout then repeats itself after a resume
-        batch = batches[step - 1]
-        inputs = _pad(tokenizer, [tokens[row] for row in batch], accelerator.device)
-        targets = torch.tensor([labels.index(train[row][1]) for row in batch], device=accelerator.device)
-        accelerator.backward(model.train()(**inputs, labels=targets).loss)
-        accelerator.clip_grad_norm_(model.parameters(), settings.clip)
-        optimizer.step()
-        schedule.step()
-        optimizer.zero_grad()
-        checking = step % check_every == 0 or step == len(batches)
-        if checking:
-            guesses = _predict(parts["model"], tokenizer, [diff for diff, _ in valid])
-            checks[step] = sum(guess == label for guess, (_, label) in zip(guesses, valid, strict=True)) / len(valid)
-            if _best(checks) == step:
-                parts["model"].save_pretrained(work / f"step-{step}")
-                tokenizer.save_pretrained(work / f"step-{step}")
-        if checking or step % _SAVE_EVERY == 0:
-            _save(work, parts if step < len(batches) else {}, step, checks)
-    return checks
+    def schedule(step: int, steps: int, _: float) -> float:
+        return step / warmup if step < warmup else (steps - step) / (steps - warmup)
+
+    def loss_of(prepared: Any, batch: list[int]) -> Any:
+        targets = torch.tensor([labels.index(train[row][1]) for row in batch], device=model.device)
+        return prepared(**_pad(tokenizer, [tokens[row] for row in batch], model.device), labels=targets).loss
+
+    def check(step: int) -> bool:
+        if step in checks or (step % check_every and step < len(batches)):
+            return False
+        guesses = _predict(model, tokenizer, [diff for diff, _ in valid])
+        checks[step] = sum(guess == label for guess, (_, label) in zip(guesses, valid, strict=True)) / len(valid)
+        if _best(checks) == step:
+            model.save_pretrained(work / f"step-{step}")
+            tokenizer.save_pretrained(work / f"step-{step}")
+        documents.write(record, json.dumps(list(checks.items())))
+        for beaten in checks.keys() - {_best(checks)}:
+            shutil.rmtree(work / f"step-{beaten}", ignore_errors=True)
+        return True
+
+    plan = training.Plan(settings.learning_rate, None, settings.clip, settings.seed + 1, schedule)
+    training.descend(model, loss_of, batches, plan, work / "state.pt", check)
+    if training.leads():
+        (work / "state.pt").unlink()
 
 
 def _best(checks: dict[int, float]) -> int:
     return max(checks, key=lambda step: (checks[step], step))
-
-
-def _save(work: Path, parts: dict[str, Any], step: int, checks: dict[int, float]) -> None:
-    """Checkpoints are dropped only once the saved state no longer needs them."""
-    states = {name: part.state_dict() for name, part in parts.items()}
-    training.save(work / "state.pt", step=step, checks=checks, states=states)
-    for beaten in set(checks) - {_best(checks) if checks else None}:
-        shutil.rmtree(work / f"step-{beaten}", ignore_errors=True)
-
-
-def _restore(path: Path, parts: dict[str, Any]) -> tuple[int, dict[int, float]]:
-    if not (saved := training.restore(path)):
-        return 0, {}
-    for name, state in saved["states"].items():
-        parts[name].load_state_dict(state)
-    return saved["step"], saved["checks"]
 
 
 def _text(diff: str, max_tokens: int) -> str:

@@ -69,10 +69,11 @@ def tune(
         model,
         lambda prepared, batch: _losses(prepared, [rows[row] for row in batch]).mean(),
         batches,
-        settings.learning_rate,
-        settings.minutes,
+        training.Plan(settings.learning_rate, settings.minutes),
         state,
     )
+    if not training.leads():
+        return {}
     # Judged as it will be stored, in half the space.
     model = model.merge_and_unload()
     for weight in model.parameters():

@@ -36,10 +36,10 @@ def train(rows: Sequence[tuple[Inputs, str]], settings: Training, work: Path, ou
         race,
         lambda prepared, batch: prepared(*zip(*(rows[row] for row in batch), strict=True)),
         batches,
-        settings.learning_rate,
-        settings.minutes,
+        training.Plan(settings.learning_rate, settings.minutes),
         work / f"{fingerprint(asdict(settings), revision_of(settings.model), rows, _RECIPE)[:16]}.pt",
     )
-    race.save(output)
+    if training.leads():
+        race.save(output)
     seen = sum(map(len, batches[: progress.steps]))
     return {"model": settings.model, "examples": seen, "minutes": round(progress.seconds / 60, 1)}
