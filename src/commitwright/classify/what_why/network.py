@@ -7,6 +7,7 @@ from pathlib import Path
 import torch
 from safetensors import safe_open
 from safetensors.torch import save_file
+from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 from transformers import AutoModel, AutoTokenizer
 
@@ -14,7 +15,7 @@ from commitwright import training
 from commitwright.classify.what_why.labels import Labelled, with_placeholders
 from commitwright.hub import pretrained
 
-_MAX_TOKENS, _HIDDEN, _CLASSES, _BATCH, _RATE = 200, 64, 4, 32, 2e-3
+_MAX_TOKENS, _HIDDEN, _CLASSES, _BATCH, _RATE = 200, 64, 4, 16, 2e-3
 
 
 class Reader:
@@ -28,8 +29,10 @@ class Reader:
 
     @torch.no_grad()
     def states(self, text: str) -> torch.Tensor:
+        """The mean of all its layers: the lower ones keep the words themselves, which tell most here."""
         tokens = self._tokenizer(text, truncation=True, max_length=_MAX_TOKENS, return_tensors="pt")
-        return torch.as_tensor(self._model(**tokens.to(self._model.device)).last_hidden_state[0])
+        layers = self._model(**tokens.to(self._model.device), output_hidden_states=True).hidden_states
+        return torch.cat(layers[1:]).mean(0)
 
 
 class BiLstm(torch.nn.Module):
@@ -39,15 +42,15 @@ class BiLstm(torch.nn.Module):
         self.drop, self.head = torch.nn.Dropout(0.3), torch.nn.Linear(2 * _HIDDEN, _CLASSES)
 
     def forward(self, states: list[torch.Tensor]) -> torch.Tensor:
-        read, _ = self.lstm(torch.nn.utils.rnn.pack_sequence(states, enforce_sorted=False))
-        padded, _ = torch.nn.utils.rnn.pad_packed_sequence(read, batch_first=True, padding_value=-1)
-        return torch.as_tensor(self.head(self.drop(padded.amax(1))))
+        """Padded, since a packed batch takes several times as long on a CPU, and a batch's lengths are alike."""
+        padded = pad_sequence(states, batch_first=True)
+        real = pad_sequence([row.new_ones(len(row), 1, dtype=torch.bool) for row in states], batch_first=True)
+        return torch.as_tensor(self.head(self.drop(self.lstm(padded)[0].masked_fill(~real, -1).amax(1))))
 
     @torch.no_grad()
-    def chances(self, states: list[torch.Tensor]) -> list[list[float]]:
-        """For each text, the chance of each label."""
-        batches = (states[start : start + _BATCH] for start in range(0, len(states), _BATCH))
-        return [row for batch in batches for row in self.eval()(batch).softmax(-1).tolist()]
+    def chances(self, states: torch.Tensor) -> list[float]:
+        """Of each label, for one text."""
+        return list(self.eval()([states])[0].softmax(-1).tolist())
 
 
 def fit(reader: Reader, rows: Sequence[Labelled], epochs: int, state: Path) -> BiLstm:
@@ -61,9 +64,8 @@ def fit(reader: Reader, rows: Sequence[Labelled], epochs: int, state: Path) -> B
             logits, torch.tensor([rows[row].label for row in batch]).to(logits.device)
         )
 
-    training.descend(
-        network, loss_of, training.by_length(list(map(len, states)), _BATCH, epochs, 0), _RATE, None, state
-    )
+    batches = training.by_length(list(map(len, states)), _BATCH, epochs, 0)
+    training.descend(network, loss_of, batches, training.Plan(_RATE), state)
     return network
 
 
@@ -77,4 +79,4 @@ def label_chances(checkpoint: Path, messages: Sequence[str]) -> list[list[float]
         network = BiLstm(reader.width).to(training.accelerator().device)
         network.load_state_dict({name: file.get_tensor(name) for name in names})
     shown = tqdm(messages, "what and why", unit="message", mininterval=2)
-    return [network.chances([reader.states(with_placeholders(message))])[0] for message in shown]
+    return [network.chances(reader.states(with_placeholders(message))) for message in shown]

@@ -17,7 +17,7 @@ from commitwright.store import fingerprint
 Answers = dict[str, dict[str, list[bool]]]
 """By model, then question."""
 
-_RECIPE = 1  # raise it with any change to how training works, so that no run resumes from the old way
+_RECIPE = 2  # raise it with any change to how training works, so that no run resumes from the old way
 
 
 def train_and_score(labels: Path, encoder: str, epochs: int, work: Path, checkpoint: Path) -> dict[str, Any]:
@@ -58,12 +58,11 @@ def _unseen(known: Sequence[Labelled], asked: Sequence[Labelled]) -> list[Labell
 def _answers(
     known: Sequence[Labelled], asked: Sequence[Labelled], fitted: network.BiLstm, states: Callable[[str], Any]
 ) -> Answers:
-    chances = fitted.chances([states(row.text) for row in asked])
+    chances = [fitted.chances(states(row.text)) for row in asked]
     linear = {}
     for question, yes in QUESTIONS.items():
-        model = make_pipeline(
-            TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LogisticRegression(C=10, class_weight="balanced")
-        )
+        ngrams = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, token_pattern=r"\w+|[^\w\s]")
+        model = make_pipeline(ngrams, LogisticRegression(C=10, class_weight="balanced"))
         model.fit([row.text for row in known], [row.label in yes for row in known])
         linear[question] = model.predict([row.text for row in asked]).tolist()
     return {
