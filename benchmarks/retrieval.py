@@ -4,12 +4,14 @@ pip install rank_bm25 chromadb
 stages/python benchmarks.retrieval
 """
 
+import math
 import random
 import tempfile
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from statistics import mean
 from typing import Any, TypeVar
 
 import numpy as np
@@ -29,7 +31,7 @@ from stages.run import Run, cache_folder, command, mirror_folder, write_json
 
 Result = TypeVar("Result")
 
-_POOL, _QUERIES, _LEXICAL_QUERIES, _WIDTH = 50_000, 1000, 50, 384
+_POOL, _QUERIES, _LEXICAL_QUERIES, _WIDTH = 50_000, 1000, 30, 384
 
 
 def _timed(work: Callable[[], Result]) -> tuple[Result, float]:
@@ -97,9 +99,25 @@ def _dense(diffs: Sequence[str]) -> dict[str, Any]:
     }
 
 
+def _indexed(chunks: pl.DataFrame) -> dict[str, Any]:
+    """The vector index beside a whole search, on an encoder's vectors of real chunks, all in one partition."""
+    pool = chunks.filter("pooled").select("vector", id=pl.int_range(pl.len()).cast(pl.String), type=pl.lit(""))
+    queries, found, seconds = chunks.filter(~pl.col("pooled"))["vector"].to_list(), {}, {}
+    for name, index_from in {"whole": math.inf, "indexed": 0}.items():
+        with tempfile.TemporaryDirectory() as folder:
+            _, building = _timed(partial(dense.build, pool, Path(folder), index_from))
+            found[name], search = _timed(partial(dense.nearest, Path(folder), queries, 4))
+        seconds[name] = {"building": building, "search": search}
+    pairs = list(zip(found["whole"], found["indexed"], strict=True))
+    recall = {f"recall_at_{k}": round(mean(len({*a[:k]} & {*b[:k]}) / k for a, b in pairs), 4) for k in (1, 4)}
+    return {"chunks": pool.height, "queries": len(queries), "seconds": seconds, **recall}
+
+
 def main() -> None:
     diffs = _diffs()
     report = {"pool": _POOL, "lexical": _lexical(diffs[:_POOL], diffs[-_LEXICAL_QUERIES:]), "dense": _dense(diffs)}
+    if vectors := sorted(Path("data/angular/vectors").glob("*.parquet")):
+        report["vector_index"] = _indexed(pl.read_parquet(vectors))
     write_json(Path("metrics", "retrieval_speed.json"), report)
     print(report)
 

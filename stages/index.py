@@ -1,5 +1,7 @@
 """Loads the vectors of the commits that may be examples into LanceDB. In a replay, each source has its own database."""
 
+import math
+
 from stages.run import Run, stage
 
 
@@ -13,7 +15,7 @@ def main(run: Run) -> None:
         chunks = pl.read_parquet(run.data("vectors/*.parquet")).filter("pooled").drop("pooled")
         if run.plan("history"):
             for part in chunks.partition_by("source"):
-                dense.build(part, output / str(part["source"][0]))
+                dense.build(part, output / str(part["source"][0]), math.inf)  # a replay ranks every chunk
         else:
             dense.build(chunks, output)
 

@@ -1,21 +1,30 @@
 """Chunk vectors in LanceDB, one table for each type."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 import lancedb
 import polars as pl
+from lancedb.index import IvfFlat
+
+INDEX_FROM = 100_000
+"""A partition with so many chunks gets a vector index, which may miss a neighbour. A smaller one is searched whole."""
 
 _QUERIES_A_SEARCH = 64
+_CELLS_SEARCHED = 32
 
 
-def build(chunks: pl.DataFrame, folder: Path) -> None:
+def build(chunks: pl.DataFrame, folder: Path, index_from: float = INDEX_FROM) -> None:
     """Takes `id`, `type` and `vector`, one row for each chunk."""
     database = lancedb.connect(folder)
     for (label,), partition in chunks.partition_by("type", as_dict=True).items():
         # A type may be an emoji, or empty, which a table's name may not.
-        database.create_table(f"type_{str(label).encode().hex()}", partition.to_arrow(), mode="overwrite")
+        table = database.create_table(f"type_{str(label).encode().hex()}", partition.to_arrow(), mode="overwrite")
+        if partition.height >= index_from:
+            cells = IvfFlat("cosine", math.isqrt(partition.height), max_iterations=20, sample_rate=64)
+            table.create_index("vector", config=cells)
 
 
 def search(folder: Path, chunks: pl.DataFrame, hits: int, allowed: pl.DataFrame | None = None) -> pl.DataFrame:
@@ -75,7 +84,7 @@ def _nearest_chunks(table: "lancedb.table.Table", vectors: Sequence[list[float]]
     for start in range(0, len(vectors), _QUERIES_A_SEARCH):
         batch = vectors[start : start + _QUERIES_A_SEARCH]
         query = table.search(batch).distance_type("cosine").select(["id", "type", "_distance"]).limit(limit)
-        rows = pl.DataFrame(query.to_arrow())
+        rows = pl.DataFrame(query.nprobes(_CELLS_SEARCHED).to_arrow())
         position = pl.col("query_index") if "query_index" in rows.columns else pl.lit(0)  # absent for a lone query
         cosine = (1 - pl.col("_distance").cast(pl.Float64)).round(5)
         parts.append(rows.select("id", "type", chunk=(position + start).cast(pl.UInt32), cosine=cosine))
