@@ -56,7 +56,7 @@ SYSTEMS = {
     "arc_pr": System("one_shot", "classifier", "partition", "arc_pr", (*_ONE_SHOT, "type")),
     "arc_pr_golden": System("one_shot", "truth", "partition", "arc_pr", (*_ONE_SHOT, "type")),
     "race": System("race", example="pool", checkpoint=True),
-    "eri_zero_shot": _ERI,
+    "eri_zero_shot": replace(_ERI, prompt="eri_zero_shot"),
     "eri_fixed": replace(_ERI, example="fixed"),
     "eri_lexical": replace(_ERI, example="lexical"),
     "eri_semantic": replace(_ERI, example="semantic"),
