@@ -21,6 +21,7 @@ stages:
         - corpora.${item}.filters
       deps:
         - data/${item}/plan/sources.json
+        - flows/collect.py
         - stages/collect.py
         - ${lib}/changes/diff.py
         - ${lib}/changes/roles.py
@@ -37,6 +38,7 @@ stages:
     do:
       cmd: stages/python stages.prepare ${item}
       params:
+        - corpora.${item}.filters
         - corpora.${item}.sources
         - corpora.${item}.split
       deps:
@@ -96,6 +98,7 @@ stages:
       deps:
         - data/${item}/plan/embed.json
         - data/${item}/dataset.parquet
+        - flows/embed.py
         - stages/embed.py
         - stages/queries.py
         - ${lib}/retrieve/__init__.py
@@ -219,7 +222,6 @@ stages:
         - stages/queries.py
         - stages/retrieve_eri.py
         - ${lib}/changes
-        - ${lib}/retrieve/bm25.py
         - ${lib}/retrieve/lexical.py
       outs:
         - data/${item}/neighbours/lexical
@@ -234,6 +236,7 @@ stages:
         - data/${item}/dataset.parquet
         - data/${item}/pool
         - stages/queries.py
+        - flows/embed.py
         - stages/retrieve_eri.py
         - ${lib}/changes
         - ${lib}/retrieve/dense.py

@@ -35,7 +35,8 @@ corpora:
       modified_only: true
       max_diff_chars: 5000
     split: {by: stratified, test: 0.025, valid: 0.1, drop_duplicates: true}
-    systems: [floor, nngen, zero_shot, rag, arc_pr, arc_pr_golden]
+    pool: {min_tokens: 6.1}
+    systems: [floor, nngen, zero_shot, rag, arc_pr, arc_pr_golden, race, eri_lexical, eri_semantic]
     reference: arc_pr
 
   vdo:
@@ -151,7 +152,7 @@ tuning:
 what_why:
   labels: ../shared/data/what-why
   encoder: google-bert/bert-base-uncased
-  epochs: 4
+  epochs: 6
 
 race:
   model: google/flan-t5-small
@@ -189,6 +190,7 @@ ablations:
     systems: [rag]
     parameter: embedding.chunk_size
     values: {"500": 500, "1000": 1000, "2500": 2500, none: null}
+    fixed: {writer.rendering: completion}
   embeddings:
     corpus: angular
     systems: [rag]
@@ -197,22 +199,26 @@ ablations:
       e5-small-v2: intfloat/e5-small-v2
       all-MiniLM-L6-v2: sentence-transformers/all-MiniLM-L6-v2
       mxbai-embed-large-v1: mixedbread-ai/mxbai-embed-large-v1
-    fixed: {embedding.chunk_size: null}
-    pool: 300
+    fixed: {writer.rendering: completion, embedding.chunk_size: null}
+    pool: 200
   examples:
     corpus: angular
     systems: [eri_lexical]
     parameter: systems.eri_lexical.examples
     values: {"1": 1, "3": 3, "5": 5, "10": 10}
+    fixed: {writer.rendering: completion, writer.diff_chars: 500}
   filter:
     corpus: mcmd
     systems: [eri_lexical, eri_semantic]
     parameter: corpus.pool
     values: {"on": {min_tokens: 11.3, what_why: true}, "off": {min_tokens: 0, what_why: false}}
+    fixed: {writer.rendering: completion}
     pool: 2400
 
 # These change how a run goes and never what it gives, so no stage depends on them.
 runtime:
+  runner: threads
+  launch: null
   concurrency: 8
   deadline_seconds: 120
   port: 4200

@@ -8,6 +8,7 @@ It needs `make repro CORPUS=replay` first. A repository is scored with weights t
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import mean
 from typing import Any
 
@@ -23,7 +24,8 @@ from commitwright.systems.draft.ranker import rank
 from commitwright.systems.draft.view import Proposal, View
 from commitwright.writers.base import Writer
 from commitwright.writers.cache import CachedWriter
-from stages.generate import case_of, models_of, open_replies
+from flows.generate import open_replies
+from stages.generate import case_of, promptings
 from stages.params import load
 from stages.run import Run, command, write_json, writer_named
 
@@ -44,7 +46,7 @@ class Trial:
 
 def _trials(run: Run, writer: Writer, count: int) -> list[Trial]:
     commits = pl.read_parquet(run.data("lessons/*.parquet")).filter(split="valid", group="").sort("digest").head(count)
-    model, found = models_of(run, _SYSTEM, CachedWriter(writer, open_replies()))["completion"], []
+    model, found = partial(promptings(run, _SYSTEM)["completion"], CachedWriter(writer, open_replies())), []
     for row in tqdm(commits.to_dicts(), "sampling", mininterval=5):
         case = case_of(row)
         view = View(case.change, case.context)
@@ -88,7 +90,7 @@ def main() -> None:
     }
     print(json.dumps(report, indent=2))
     for name in _UNTUNED:
-        trials = _trials(run, writer_named(f"local:{name}", run.params), _COMMITS_FOR_EVERY_MODEL)
+        trials = _trials(run, writer_named(f"local:{name}", run.params.runtime), _COMMITS_FOR_EVERY_MODEL)
         report[name] = _scores(trials, weights)
         print(name, report[name])
     write_json(run.metrics("choices"), report)

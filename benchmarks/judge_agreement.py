@@ -26,7 +26,6 @@ from commitwright.study.rubric import read_rubric
 from commitwright.writers import open_writer
 from commitwright.writers.base import Writer
 from commitwright.writers.cache import CachedWriter
-from stages.generate import open_replies
 from stages.run import command
 
 
@@ -80,13 +79,13 @@ def _mean(values: list[float | None]) -> float | None:
 
 
 def main(*arguments: str) -> None:
-    from flows.generate import in_shards
+    from flows.generate import in_shards, open_replies
 
     if len(arguments) != 2:
         raise CommitwrightError("usage: stages/python benchmarks.judge_agreement human_ratings.csv MODEL")
     endpoint = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY")
     writer = CachedWriter(open_writer(arguments[1], *endpoint), open_replies())
-    each = partial(in_shards, "agreement, model-labelled", workers=min(8, writer.concurrency), unit="question")
+    each = partial(in_shards, "agreement, model-labelled", threads=1 if writer.local else 8, unit="question")
     print(json.dumps(measure(Path(arguments[0]), writer, each), indent=2))
 
 

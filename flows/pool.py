@@ -1,7 +1,8 @@
-"""Runs a list of jobs as one Prefect flow."""
+"""Runs a list of jobs as one Prefect flow, on threads or on Dask."""
 
-import threading
 from collections.abc import Callable, Sequence
+from functools import partial
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from prefect import flow, task
@@ -9,39 +10,75 @@ from prefect.cache_policies import NO_CACHE
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from commitwright.errors import CommitwrightError
+from flows import cluster
+from stages.params import Runtime
 
 Result = TypeVar("Result")
 
 
-def in_parallel(name: str, title: str, jobs: Sequence[Callable[[], Result]], workers: int = 1) -> list[Result]:
-    """One task for each job, at most `workers` at a time. A failure is raised, and stops the jobs not yet begun.
+class _Sealed:
+    """Prefect walks and hashes whatever a task takes or returns, except the inside of a class that it does not know."""
 
-    Jobs and results pass by number, because Prefect walks and hashes whatever a task takes or returns.
+    def __init__(self, content: Any) -> None:
+        self.content = content
+
+
+class _Unsent(_Sealed):
+    """Dask gets a copy of the flow with every task, and this part of it arrives empty."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Unsent, (None,)
+
+
+def in_parallel(
+    name: str,
+    title: str,
+    jobs: Sequence[Callable[[], Result]],
+    threads: int = 1,
+    runtime: Runtime | None = None,
+    arrived: Callable[[int, Result], object] = lambda number, result: None,
+) -> list[Result]:
+    """One task for each job. A failure is raised, and stops the jobs not yet begun.
+
+    Jobs that come with a `runtime` go to Dask if that says so, and must then pickle.
+    `arrived` runs in this process, with each job's number and result as it ends.
     """
-    results: dict[int, Result] = {}
-    failed = threading.Event()
-
-    @task(
+    if not jobs:
+        return []
+    if runtime and runtime.runner != "threads":
+        runner, width = cluster.task_runner(runtime), runtime.concurrency
+        jobs = [partial(cluster.with_same_code, cluster.code_version(), job) for job in jobs]
+    else:
+        runner, width = ThreadPoolTaskRunner(max_workers=threads), threads
+    work = task(
         name=name,
         task_run_name=f"{name} {{number}}",
         cache_policy=NO_CACHE,
         retries=1,
         retry_condition_fn=_is_a_crash,
-        on_failure=[lambda *_, **__: failed.set()],
-    )
-    def work(number: int) -> None:
-        if not failed.is_set():
-            results[number] = jobs[number]()
+    )(_work)
+    results: dict[int, Result] = {}
+    ended: SimpleQueue[int] = SimpleQueue()
 
-    runner: Any = ThreadPoolTaskRunner(max_workers=workers)
+    def steer() -> None:
+        running: dict[int, Any] = {}
+        while len(results) < len(jobs):
+            if len(running) < width and (number := len(results) + len(running)) < len(jobs):
+                running[number] = work.submit(number, _Sealed(jobs[number]))
+                running[number].add_done_callback(partial(lambda number, _: ended.put(number), number))
+            else:
+                number = ended.get()
+                results[number] = running.pop(number).result().content
+                arrived(number, results[number])
 
-    @flow(name=name, flow_run_name=f"{name} {title}", task_runner=runner)
-    def run() -> None:
-        for future in [work.submit(number) for number in range(len(jobs))]:
-            future.result()
-
-    run()
+    kept_here = _Unsent(steer)
+    with cluster.one_server():
+        flow(name=name, flow_run_name=f"{name} {title}", task_runner=runner)(lambda: kept_here.content())()
     return [results[number] for number in range(len(jobs))]
+
+
+def _work(number: int, job: _Sealed) -> _Sealed:
+    return _Sealed(job.content())
 
 
 def _is_a_crash(task: Any, task_run: Any, state: Any) -> bool:

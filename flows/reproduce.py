@@ -6,7 +6,7 @@ from prefect import flow, get_client
 
 from commitwright.errors import CommitwrightError
 from flows.report import score_tables
-from stages import params
+from stages import editing, params
 from stages.run import Run, command, run_dvc
 
 
@@ -22,13 +22,14 @@ def reproduce() -> None:
         print(f"{score_tables(run)}\nThe report is {run.data('report.html')}")
 
 
+@editing.sole_editor()
 def main(*corpora: str) -> None:
     settings = params.load()
     if unknown := [name for name in corpora if name not in settings.corpora]:
         raise CommitwrightError(f"unknown corpus '{unknown[0]}'; choose from {', '.join(settings.corpora)}")
     if not corpora or list(corpora) == settings.selected:
         return reproduce()
-    with params.changed({"selected": list(corpora)}):
+    with editing.changed({"selected": list(corpora)}):
         reproduce()
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from commitwright.errors import CommitwrightError
 from commitwright.report.ablations import FOLDER
 from flows.reproduce import reproduce
-from stages import params
+from stages import editing, params
 from stages.run import Run, command, read_json, write_json
 
 LOCK = Path("dvc.lock")
@@ -16,6 +16,7 @@ SCRATCH = "ablation"
 """The corpus that each run has."""
 
 
+@editing.sole_editor()
 def main(name: str = "") -> None:
     settings = params.load()
     if not (ablation := settings.ablations.get(name)):
@@ -33,7 +34,7 @@ def main(name: str = "") -> None:
     for label, value in ablation.values.items():
         changes = [{"selected": [SCRATCH], "corpora": {SCRATCH: corpus}}]
         changes += [_nested(key, item) for key, item in (ablation.fixed | {ablation.parameter: value}).items()]
-        with params.changed(*changes):
+        with editing.changed(*changes):
             reproduce()
         runs[label] = read_json(run.metrics("scores"))
         retrieval[label] = {

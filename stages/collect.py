@@ -1,48 +1,38 @@
 """Reads every source through the corpus's filters, into Parquet."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
 from pathlib import Path
-
-import polars as pl
 
 from commitwright.corpora.chronicle import read_chronicle
 from commitwright.corpora.commit import Commit, Sieve
 from commitwright.corpora.git_reader import read_git
 from commitwright.corpora.mcmd import read_mcmd
-from flows.pool import in_parallel
-from stages.run import Run, stage, write_json
-
-_ROWS_A_FILE = 20_000
+from commitwright.git.repo import Repo
+from commitwright.store import fingerprint
+from flows.cluster import code_version
+from flows.collect import Mine, collect
+from stages.run import Run, cache_folder, stage, write_json
 
 
 def main(run: Run) -> None:
-    jobs = [partial(_collect, run, number) for number in range(len(run.corpus.sources))]
-    counts = in_parallel("collect", run.name, jobs, workers=2)
-    sources = [pinned | counted for pinned, counted in zip(run.plan("sources"), counts, strict=True)]
-    write_json(run.output("commits") / "sources.json", sources)
+    corpus, pinned, output = run.corpus, run.plan("sources"), run.output("commits")
+    mines = [Mine(pinned[n]["name"], source.group, _reader(run, n)) for n, source in enumerate(corpus.sources)]
+    inputs = corpus.model_dump(include={"sources", "filters"}), pinned, code_version(), str(output.resolve())
+    work = cache_folder() / "collect" / fingerprint(inputs)[:16]
+    counts = collect(run.name, mines, corpus.filters, run.params.runtime, work, output)
+    write_json(output / "sources.json", [source | counted for source, counted in zip(pinned, counts, strict=True)])
 
 
-def _collect(run: Run, number: int) -> dict[str, int]:
-    sieve, kept = Sieve(run.corpus.filters), 0
-    commits = _read(run, number, sieve)
-    while rows := list(islice(commits, _ROWS_A_FILE)):
-        frame = pl.DataFrame(rows).with_columns(source=number, group=pl.lit(run.corpus.sources[number].group))
-        frame.write_parquet(run.output("commits") / f"{number:05}-{kept:09}.parquet")
-        kept += len(rows)
-    print(f"{run.plan('sources')[number]['name']}: kept {kept} of {sieve.counts['read']} commits", flush=True)
-    return dict(sorted(sieve.counts.items()))
-
-
-def _read(run: Run, number: int, sieve: Sieve) -> Iterator[Commit]:
+def _reader(run: Run, number: int) -> Callable[[Sieve], Iterator[Commit]]:
+    """With whole paths, which hold in a worker's process too."""
     source = run.corpus.sources[number]
     if source.chronicle:
-        return read_chronicle(Path(source.chronicle).expanduser(), sieve)
+        return partial(read_chronicle, Path(source.chronicle).expanduser().absolute())
     if source.mcmd:
-        return read_mcmd(Path(source.mcmd).expanduser(), source.language or "", sieve)
+        return partial(read_mcmd, Path(source.mcmd).expanduser().absolute(), source.language or "")
     pinned = run.plan("sources")[number]
-    return read_git(run.repo(number), pinned["commit"], pinned["name"], sieve)
+    return partial(read_git, Repo(run.repo(number).path.absolute()), pinned["commit"], pinned["name"])
 
 
 if __name__ == "__main__":

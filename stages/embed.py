@@ -1,17 +1,8 @@
 """Chunks and embeds every diff of the corpus."""
 
-from functools import partial
+from stages.run import Run, stage
 
-import polars as pl
-from tqdm import tqdm
-
-from commitwright.retrieve import MAX_DIFF_CHARS
-from commitwright.retrieve.embedding import Embedder, chunk
-from commitwright.store import Store
-from stages.queries import queries
-from stages.run import Run, cache_folder, stage
-
-_CHUNKS_A_TASK = 1000
+_CHUNKS_A_FILE = 10_000
 
 
 def main(run: Run) -> None:
@@ -19,7 +10,12 @@ def main(run: Run) -> None:
     if not run.plan("embed"):
         return
 
-    from flows.pool import in_parallel
+    import polars as pl
+
+    from commitwright.retrieve import MAX_DIFF_CHARS
+    from commitwright.retrieve.embedding import Encoder, chunk
+    from flows.embed import embedded
+    from stages.queries import queries
 
     dataset = pl.read_parquet(run.data("dataset.parquet"), columns=["id", "source", "type", "split", "diff"])
     dataset = dataset.with_columns(pooled=pl.col("split") != "test")
@@ -31,16 +27,10 @@ def main(run: Run) -> None:
         )
     texts = pl.Series(chunk(dataset["diff"].to_list(), run.params.embedding.chunk_size))
     chunks = dataset.select("id", "source", "type", "pooled", text=texts).explode("text")
-    embedder = Embedder(run.params.embedding.model, Store(cache_folder() / "embeddings.sqlite"))
-    progress = tqdm(desc="embedding", total=chunks.height, unit="chunk")
-
-    def embed(number: int, shard: pl.DataFrame) -> None:
-        vectors = pl.Series(embedder.embed(shard["text"].to_list()))
-        shard.drop("text").with_columns(vector=vectors).write_parquet(output / f"{number:06}.parquet")
-        progress.update(shard.height)
-
-    with progress:
-        in_parallel("embed", run.name, [partial(embed, *job) for job in enumerate(chunks.iter_slices(_CHUNKS_A_TASK))])
+    store = embedded(run.name, Encoder(run.params.embedding.model), chunks["text"].to_list(), run.params.runtime)
+    for number, part in enumerate(chunks.iter_slices(_CHUNKS_A_FILE)):
+        vectors = pl.Series(store.vectors(part["text"].to_list()))
+        part.drop("text").with_columns(vector=vectors).write_parquet(output / f"{number:06}.parquet")
 
 
 if __name__ == "__main__":

@@ -10,13 +10,11 @@ from pydantic import TypeAdapter
 from commitwright.changes.diff import parse
 from commitwright.evaluate.cost import Written, spent, written_by
 from commitwright.history.context import Context
-from commitwright.store import Store
 from commitwright.systems.case import Case, Example, in_context
 from commitwright.systems.model import Model
 from commitwright.writers.base import Rendering, Writer
-from commitwright.writers.cache import CachedWriter
 from commitwright.writers.cleaning import fault_of
-from stages.run import Run, cache_folder, stage, write_json
+from stages.run import Run, stage, write_json
 
 Rows = list[dict[str, Any]]
 
@@ -57,35 +55,26 @@ def case_of(row: dict[str, Any]) -> Case:
     return Case(parse(row["diff"]), row["convention"], example=example, examples=examples, **given)
 
 
-def open_replies() -> Store:
-    return Store(cache_folder() / "replies.sqlite")
-
-
-def models_of(run: Run, name: str, writer: Writer) -> dict[Rendering, Callable[[], Model]]:
-    """For each rendering, a maker of fresh models: one holds the replies for a single case."""
-    settings = run.params.writer
-    limits = settings.diff_chars, settings.max_tokens, settings.temperature, settings.top_p
+def promptings(run: Run, name: str) -> dict[Rendering, Callable[[Writer], Model]]:
+    limits = run.params.writer.model_dump(include={"diff_chars", "max_tokens", "temperature", "top_p"})
     return {
-        rendering: partial(Model, writer, template, rendering, *limits)
+        rendering: partial(Model, template=template, rendering=rendering, **limits)
         for rendering, template in run.plan(f"systems/{name}")["templates"].items()
     }
 
 
 def _with_model(run: Run, name: str, test: Rows, trial: Rows) -> tuple[list[Written], dict[str, Any]]:
-    from flows.generate import generate, try_renderings
+    from flows.generate import Author, generate, try_renderings, writer_of
 
-    system = run.params.system(name)
-    title, writer = f"{run.name}-{name}", CachedWriter(run.writer(name, tuned=system.tuned), open_replies())
-    models = models_of(run, name, writer)
-    workers = min(run.params.runtime.concurrency, writer.concurrency)
-    scores = {}
-    if len(models) > 1 and trial:
-        scores = try_renderings(title, system, [(case_of(row), row["answer"]) for row in trial], models, workers)
-    rendering = max(models, key=lambda form: scores.get(form, 0))
-    written = generate(title, system, [case_of(row) for row in test], models[rendering], workers)
+    system, title, forms = run.params.system(name), f"{run.name}-{name}", promptings(run, name)
+    author, scores = Author(run.model(name, tuned=system.tuned), run.params.runtime), {}
+    if len(forms) > 1 and trial:
+        scores = try_renderings(title, system, [(case_of(row), row["answer"]) for row in trial], forms, author)
+    rendering = max(forms, key=lambda form: scores.get(form, 0))
+    written = generate(title, system, [case_of(row) for row in test], forms[rendering], author)
     faults = [fault_of(item.replies[-1]) for item in written]
     return written, {
-        "model": writer.identity,
+        "model": writer_of(author).identity,
         "rendering": rendering,
         "trial": scores,
         "rejected": sum(item.rejected for item in written),

@@ -5,20 +5,18 @@ from functools import partial
 from commitwright.errors import CommitwrightError
 from commitwright.study.folder import named
 from commitwright.study.judge import judge
-from commitwright.writers.cache import CachedWriter
-from flows.generate import in_shards
-from stages.generate import open_replies
+from flows.generate import Author, in_shards, writer_of
 from stages.params import load
-from stages.run import command, writer_named
+from stages.run import command
 
 
 def main(*arguments: str) -> None:
     if len(arguments) not in (1, 2):
         raise CommitwrightError("usage: stages/python stages.judge STUDY [MODEL]")
     folder, params = named(arguments[0]), load()
-    writer = CachedWriter(writer_named(arguments[1] if arguments[1:] else params.writer.model, params), open_replies())
-    workers = min(params.runtime.concurrency, writer.concurrency)
-    each = partial(in_shards, f"{folder.path.name}, model-labelled", workers=workers, unit="question")
+    writer = writer_of(Author(arguments[1] if arguments[1:] else params.writer.model, params.runtime))
+    threads = 1 if writer.local else params.runtime.concurrency
+    each = partial(in_shards, f"{folder.path.name}, model-labelled", threads=threads, unit="question")
     print(folder.keep_judgement(judge(folder.study, writer, each)))
 
 

@@ -2,9 +2,8 @@
 
 import difflib
 import re
-import signal
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import shlex
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
@@ -98,31 +97,31 @@ class Writer(Section):
     top_p: float = Field(default=1.0, gt=0, le=1)
 
 
-class Tuning(Section):
-    commits: PositiveInt = 2400
-    held_back: PositiveInt = 60
+class Training(Section):
     epochs: PositiveInt = 1
     minutes: PositiveFloat | None = None
+    seed: int = Field(default=0, ge=0, lt=2**32)
+
+
+class Tuning(Training):
+    commits: PositiveInt = 2400
+    held_back: PositiveInt = 60
     learning_rate: PositiveFloat = 1e-3
     batch_size: PositiveInt = 4
-    seed: int = Field(default=0, ge=0, lt=2**32)
 
 
 class WhatWhy(Section):
     labels: str = "../shared/data/what-why"
     encoder: str = "google-bert/bert-base-uncased"
-    epochs: PositiveInt = 4
+    epochs: PositiveInt = 6
 
 
-class Race(Section):
+class Race(Training):
     model: str = "google/flan-t5-small"
     commits: PositiveInt = 1200
     max_tokens: int = Field(default=128, ge=8)
-    epochs: PositiveInt = 1
-    minutes: PositiveFloat | None = None
     learning_rate: PositiveFloat = 5e-4
     batch_size: PositiveInt = 8
-    seed: int = Field(default=0, ge=0, lt=2**32)
 
 
 class Ablation(Section):
@@ -148,6 +147,15 @@ class Runtime(Section):
     deadline_seconds: PositiveFloat
     port: int = Field(gt=0, lt=2**16)
     every_minutes: PositiveFloat
+    runner: str = "threads"
+    launch: str | None = None
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if not re.fullmatch(r"threads|dask|(tcp|tls)://\S+:\d+", self.runner):
+            raise ValueError("`runner` is threads, dask, or a scheduler's address such as tcp://10.0.0.1:8786")
+        shlex.split(self.launch or "")
+        return self
 
 
 class Params(Section):
@@ -219,55 +227,6 @@ def read(path: Path, yaml: YAML | None = None) -> Any:
         raise CommitwrightError(f"{path} is not UTF-8 text: save it as UTF-8") from None
     except (OSError, YAMLError) as error:
         raise CommitwrightError(f"cannot read {path}: {error}") from None
-
-
-def update(changes: Mapping[str, Any]) -> None:
-    """Merges values into params.yaml, keeping its comments and layout."""
-    yaml = YAML()
-    yaml.preserve_quotes, yaml.width = True, 4096
-    yaml.indent(mapping=2, sequence=4, offset=2)
-    document = read(PATH, yaml)
-    _merge(document, changes)
-    partial = PATH.with_suffix(".partial")
-    yaml.dump(document, partial)
-    partial.replace(PATH)
-
-
-@contextmanager
-def changed(*changes: Mapping[str, Any]) -> Iterator[None]:
-    """DVC expands stages from params.yaml alone, so values are put there for the length of a run."""
-    signal.signal(signal.SIGHUP, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    before, values = PATH.read_bytes(), read(PATH)
-    for change in changes:
-        update(change)
-    ours = PATH.read_bytes()
-    try:
-        yield
-    finally:
-        if PATH.read_bytes() == ours:
-            PATH.write_bytes(before)
-        else:  # it was edited meanwhile, and those edits stay
-            for change in changes:
-                update(_former(change, values))
-
-
-def _former(change: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        key: _former(new, values[key]) if isinstance(new, Mapping) and isinstance(values[key], Mapping) else values[key]
-        for key, new in change.items()
-        if key in values
-    }
-
-
-def _merge(document: Any, changes: Mapping[str, Any]) -> None:
-    for key, value in changes.items():
-        if isinstance(value, Mapping) and isinstance(document.get(key), Mapping):
-            _merge(document[key], value)
-        elif isinstance(value, list) and isinstance(document.get(key), list):
-            document[key][:] = value
-        else:
-            document[key] = value
 
 
 def _known(kind: str, names: Any, known: Mapping[str, object]) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from commitwright.errors import CommitwrightError
-from stages import params
+from stages import editing, params
 from stages.run import command
 
 
@@ -11,7 +11,7 @@ def main(name: str = "") -> None:
     presets = {path.stem: path for path in sorted(Path("presets").glob("*.yaml"))}
     if name not in presets:
         raise CommitwrightError(f"name a preset: make preset NAME={'|'.join(presets)}")
-    params.update(params.read(presets[name]))
+    editing.update(params.read(presets[name]))
     print(f"params.yaml now holds the settings of {presets[name]}; `git diff params.yaml` shows them")
 
 

@@ -43,7 +43,7 @@ def main(run: Run) -> None:
     tuned = [name for name in run.corpus.systems if run.params.system(name).tuned]
     plan["tune"] = _tuning(run, plan[f"systems/{tuned[0]}"]) if tuned else None
     plan["lessons"] = plan["tune"] and run.params.tuning.commits
-    plan |= _ericommitter(run, examples)
+    plan |= _ericommitter(run, examples, any(system.filters_pool for system in systems))
     with _checking("race.model"):
         trains_race = any(system.checkpoint for system in systems)
         plan["race"] = [revision_of(run.params.race.model), run.params.race.model_dump()] if trains_race else None
@@ -67,8 +67,7 @@ def _checking(key: str) -> Iterator[None]:
         raise CommitwrightError(f"params.yaml: {key}: {error}") from None
 
 
-def _ericommitter(run: Run, examples: Set[str | None]) -> dict[str, Any]:
-    filters = bool(examples & {"fixed", "lexical", "semantic"})
+def _ericommitter(run: Run, examples: Set[str | None], filters: bool) -> dict[str, Any]:
     plan: dict[str, Any] = {
         "pool": run.corpus.pool.model_dump() if filters else None,
         "lexical": "lexical" in examples,

@@ -5,10 +5,9 @@ from collections.abc import Callable
 
 import polars as pl
 
-from commitwright.store import Store
 from stages.params import MAX_EXAMPLES
 from stages.queries import queries
-from stages.run import Run, cache_folder, read_json, stage
+from stages.run import Run, read_json, stage
 
 Search = Callable[[], list[list[str]]]
 """For each query, ids with the nearest first."""
@@ -40,20 +39,15 @@ def _lexical(run: Run, pool: pl.DataFrame, asked: pl.DataFrame) -> Search:
 
 
 def _semantic(run: Run, pool: pl.DataFrame, asked: pl.DataFrame) -> Search:
-    from tqdm import tqdm
-
     from commitwright.retrieve import dense
-    from commitwright.retrieve.semantic import FirstTokenEmbedder, marked
+    from commitwright.retrieve.semantic import FirstTokenEncoder, marked
+    from flows.embed import embedded
 
-    embedder = FirstTokenEmbedder(run.params.retrieval.encoder, Store(cache_folder() / "embeddings.sqlite"))
-
-    def vectors(commits: pl.DataFrame) -> pl.Series:
-        shards = tqdm(list(commits.iter_slices(100)), "embedding", unit="shard")
-        return pl.concat(pl.Series(embedder.embed(list(map(marked, shard["diff"])))) for shard in shards)
-
-    folder, wanted = run.output("neighbours/semantic/index"), vectors(asked)
-    dense.build(pool.select("id", type=pl.lit(""), vector=vectors(pool)), folder)
-    return lambda: dense.nearest(folder, wanted.to_list(), _DEPTH)
+    known, wanted = list(map(marked, pool["diff"])), list(map(marked, asked["diff"]))
+    encoder, folder = FirstTokenEncoder(run.params.retrieval.encoder), run.output("neighbours/semantic/index")
+    store = embedded(f"{run.name} semantic", encoder, known + wanted, run.params.runtime)
+    dense.build(pool.select("id", type=pl.lit(""), vector=pl.Series(store.vectors(known))), folder)
+    return lambda: dense.nearest(folder, store.vectors(wanted).tolist(), _DEPTH)
 
 
 if __name__ == "__main__":

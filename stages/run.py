@@ -2,6 +2,7 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 from collections.abc import Callable, Mapping
@@ -9,12 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from commitwright import documents
 from commitwright.errors import CommitwrightError
 from commitwright.git.repo import Repo
 from commitwright.git.sources import locate
 from commitwright.writers import open_writer
 from commitwright.writers.base import Writer
-from stages.params import Corpus, Params, load
+from stages.params import Corpus, Params, Runtime, load
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,13 @@ class Run:
     def repo(self, source: int) -> Repo:
         return locate(self.corpus.sources[source].git or "", cache_folder() / "clones", mirror_folder())
 
-    def model(self, system: str) -> str:
+    def model(self, system: str, *, tuned: bool = False) -> str:
+        if tuned and (folder := self.data("tuned/model")).exists():
+            return f"local:{folder}"
         return self.params.systems[system].model or self.params.writer.model
 
     def writer(self, system: str, *, tuned: bool = False) -> Writer:
-        folder = self.data("tuned/model")
-        return writer_named(f"local:{folder}" if tuned and folder.exists() else self.model(system), self.params)
+        return writer_named(self.model(system, tuned=tuned), self.params.runtime)
 
     def messages(self, system: str) -> Path:
         return self.data(f"{'imported' if system in self.corpus.imported else 'predictions'}/{system}/messages.parquet")
@@ -63,9 +66,9 @@ class Run:
         return folder
 
 
-def writer_named(model: str, params: Params) -> Writer:
+def writer_named(model: str, runtime: Runtime) -> Writer:
     endpoint = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY")
-    return open_writer(model, *endpoint, deadline=params.runtime.deadline_seconds, memory=cache_folder() / "endpoints")
+    return open_writer(model, *endpoint, deadline=runtime.deadline_seconds, memory=cache_folder() / "endpoints")
 
 
 def cache_folder() -> Path:
@@ -86,7 +89,7 @@ def read_json(path: Path) -> Any:
 
 
 def write_json(path: Path, content: object) -> None:
-    path.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+    documents.write(path, json.dumps(content, indent=2, ensure_ascii=False) + "\n")
 
 
 def run_dvc(*targets: str, env: Mapping[str, str] = os.environ) -> None:
@@ -103,7 +106,7 @@ def stage(main: Callable[..., None]) -> None:
 def command(main: Callable[..., None]) -> None:
     try:
         main(*sys.argv[1:])
-    except CommitwrightError as error:
+    except (CommitwrightError, OSError, sqlite3.OperationalError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -1,8 +1,9 @@
 """Cuts diffs into chunks and embeds them, each distinct chunk once."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 from commitwright.hub import revision_of
 from commitwright.retrieve import MAX_DIFF_CHARS
 from commitwright.store import Store, fingerprint
+
+Vectors = NDArray[np.float32]
 
 # From the coarsest boundary to the finest: file, hunk, definition, blank line, line, word.
 _BOUNDARIES = (
@@ -37,33 +40,51 @@ def chunk(diffs: Sequence[str], size: int | None) -> list[list[str]]:
     return [splitter.split_text(diff) for diff in starts]
 
 
-class Embedder:
-    pooling: tuple[str, ...] = ()
+@dataclass(frozen=True)
+class Encoder:
+    """A sentence-transformers model by name. A process loads it once, when it is first needed."""
+
+    name: str
+    pooling: ClassVar[tuple[str, ...]] = ()
     """Tells apart, in the store, another way to get a vector from the same model."""
 
-    def __init__(self, model: str, store: Store) -> None:
-        self._name, self._revision, self._store = model, revision_of(model), store
+    def revision(self) -> str:
+        return _revision(self.name)
 
-    @cached_property
-    def _model(self) -> Any:
-        from sentence_transformers import SentenceTransformer
-
-        # Some models are stored in half precision, which most processors only emulate.
-        return SentenceTransformer(self._name).float()
-
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """Unit vectors. Texts embedded before come from the store, without loading the model."""
-        keys = [fingerprint(self._revision, text, *self.pooling) for text in texts]
-        known = {key: vector for key in keys if (vector := self._store.get(key)) is not None}
-        if missing := {key: text for key, text in zip(keys, texts, strict=True) if key not in known}:
-            vectors = self._encode(list(missing.values()))
-            fresh = {key: vector.astype(np.float32).tobytes() for key, vector in zip(missing, vectors, strict=True)}
-            self._store.put(fresh.items())
-            known |= fresh
-        return np.stack([np.frombuffer(known[key], np.float32) for key in keys])
-
-    def _encode(self, texts: Sequence[str]) -> Any:
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """Unit vectors."""
+        model = _load(self.name)
         # The E5 family is trained to see this marker on both sides of a symmetric search.
-        prompt = "query: " if "e5-" in self._name.lower() else None
-        size = 4 if self._model.device.type == "cpu" else 128  # a CPU is fastest while a batch stays in its cache
-        return self._model.encode(texts, prompt=prompt, batch_size=size, normalize_embeddings=True)
+        prompt = "query: " if "e5-" in self.name.lower() else None
+        size = 4 if model.device.type == "cpu" else 128  # a CPU is fastest while a batch stays in its cache
+        return np.asarray(model.encode(texts, prompt=prompt, batch_size=size, normalize_embeddings=True), np.float32)
+
+
+_revision = cache(revision_of)
+
+
+@lru_cache(maxsize=1)
+def _load(name: str) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    # Some models are stored in half precision, which most processors only emulate.
+    return SentenceTransformer(name).float()
+
+
+class VectorStore:
+    """One encoder's vectors, by the content of their texts."""
+
+    def __init__(self, encoder: Encoder, store: Store) -> None:
+        self._encoder, self._store = encoder, store
+
+    def missing(self, texts: Sequence[str]) -> list[str]:
+        return [text for text in dict.fromkeys(texts) if self._store.get(self._key(text)) is None]
+
+    def keep(self, texts: Sequence[str], vectors: Vectors) -> None:
+        self._store.put([(self._key(text), vector.tobytes()) for text, vector in zip(texts, vectors, strict=True)])
+
+    def vectors(self, texts: Sequence[str]) -> Vectors:
+        return np.stack([np.frombuffer(self._store.get(self._key(text)) or b"", np.float32) for text in texts])
+
+    def _key(self, text: str) -> str:
+        return fingerprint(self._encoder.revision(), text, *self._encoder.pooling)

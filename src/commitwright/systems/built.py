@@ -4,7 +4,6 @@ import json
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from commitwright.changes.diff import render
@@ -58,13 +57,10 @@ class Build:
             return Example(*rows.row(next(nearest(rows["diff"].to_list(), [diff], [range(rows.height)])) or 0))
 
         from commitwright.retrieve import dense
-        from commitwright.retrieve.embedding import Embedder, chunk
-        from commitwright.store import Store
+        from commitwright.retrieve.embedding import Encoder, chunk
 
         settings = self._built["embedding"]
-        with TemporaryDirectory() as scratch:
-            embedder = Embedder(settings["model"], Store(Path(scratch) / "vectors.sqlite"))
-            vectors = embedder.embed(chunk([diff], settings["chunk_size"])[0])
+        vectors = Encoder(settings["model"]).encode(chunk([diff], settings["chunk_size"])[0])
         query = pl.DataFrame({"vector": vectors}).with_columns(id=pl.lit(""))
         found = dense.search(self._folder / "index", query, self._built["hits"])
         wanted = pl.DataFrame({"id": [""], "type": [kind]}) if self._system.example == "partition" else None
