@@ -1,7 +1,8 @@
 PYTHON ?= python3
 INSTALLED := .venv/installed
+PYTEST := OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-.PHONY: repro serve preset ablation test lint
+.PHONY: repro serve preset ablation test drills lint
 
 repro: $(INSTALLED)
 	@stages/python flows.reproduce $(CORPUS)
@@ -16,7 +17,10 @@ ablation: $(INSTALLED)
 	@stages/python stages.ablate $(NAME)
 
 test: $(INSTALLED)
-	.venv/bin/pytest
+	$(PYTEST) --ignore tests/drills
+
+drills: $(INSTALLED)
+	$(PYTEST) tests/drills
 
 lint: $(INSTALLED)
 	.venv/bin/ruff check

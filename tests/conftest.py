@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from endpoint import Endpoint
 from hypothesis import settings
+from projects import copy_project
 from repository import Repository
 
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
@@ -92,6 +93,11 @@ def repo(tmp_path):
 def endpoint():
     with Endpoint() as server:
         yield server
+
+
+@pytest.fixture
+def pipeline(tmp_path, endpoint):
+    return copy_project(ROOT, tmp_path, endpoint.url)
 
 
 @pytest.fixture(scope="session")

@@ -20,6 +20,7 @@ class Endpoint(ThreadingHTTPServer):
     """Answers from `script`, then with `default`. An answer is a text, a response, DROP, or a function of the body."""
 
     DROP = object()
+    request_queue_size = 128
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)

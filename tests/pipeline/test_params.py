@@ -57,7 +57,8 @@ def test_the_thesis_preset_is_valid_and_keeps_comments(pipeline, monkeypatch):
 
 
 # What these hold is either plumbing, or reaches the stages through the plan.
-PLUMBING = ("errors.py", "folders.py", "hub.py", "store.py", "run.py", "params.py", "pool.py", "sources.py", "systems/")
+PLUMBING = "errors.py folders.py hub.py store.py documents.py sources.py systems/ run.py params.py".split()  # noqa: SIM905
+PLUMBING += ["flows/pool.py", "flows/cluster.py", "flows/finetune.py"]
 
 
 def imported_files(module, root, found):

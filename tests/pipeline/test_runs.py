@@ -1,15 +1,10 @@
 """The pipeline under real DVC, Prefect and LanceDB, with a real encoder and embedder."""
 
 import json
-import os
 import re
-import socket
 import sqlite3
-import subprocess
 import sys
-import time
-import urllib.request
-from contextlib import closing, suppress
+from contextlib import closing
 
 import polars as pl
 import pytest
@@ -17,16 +12,6 @@ from endpoint import completion, error
 from repository import NEW_READER
 
 SYSTEMS = ["floor", "nngen", "zero_shot", "rag", "arc_pr", "arc_pr_golden", "eri_lexical"]
-
-
-def wait_for(condition, seconds=180):
-    end = time.monotonic() + seconds
-    while time.monotonic() < end:
-        with suppress(OSError, LookupError):
-            if result := condition():
-                return result
-        time.sleep(0.5)
-    pytest.fail("waited in vain")
 
 
 @pytest.fixture(scope="module")
@@ -171,37 +156,3 @@ def test_a_run_is_shown_then_judged_and_shown_again(ran, visit, request):
         (table,) = prefect.execute("SELECT data FROM artifact WHERE key = 'scores-self'").fetchone()
         assert ("generate pilot, model-labelled",) in prefect.execute("SELECT name FROM flow_run")
     assert "| arc_pr_golden (upper bound) |" in table
-
-
-def test_the_schedule_picks_up_new_commits(pipeline):
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    light = {"corpora.self.systems": ["nngen"], "corpora.self.reference": "nngen", "systems": {"nngen": {}}}
-    pipeline.configure({**light, "runtime.port": port, "runtime.every_minutes": 0.2})
-
-    def finished_runs():
-        query = {"flows": {"name": {"any_": ["reproduce"]}}, "flow_runs": {"state": {"type": {"any_": ["COMPLETED"]}}}}
-        api, headers = (
-            f"http://127.0.0.1:{port}/api",
-            {"Content-Type": "application/json", "Prefect-Csrf-Client": "test"},
-        )
-        headers["Prefect-Csrf-Token"] = json.load(urllib.request.urlopen(f"{api}/csrf-token?client=test"))["token"]
-        return json.load(
-            urllib.request.urlopen(
-                urllib.request.Request(f"{api}/flow_runs/count", json.dumps(query).encode(), headers)
-            )
-        )
-
-    with subprocess.Popen(
-        ["stages/python", "flows.serve"], cwd=pipeline.path, env={**os.environ, **pipeline.env}
-    ) as server:
-        try:
-            assert wait_for(lambda: pipeline.metrics("corpus")["read"]) == 20
-            pipeline.source.grow(5, start=20)
-            wait_for(lambda: pipeline.metrics("corpus")["read"] == 25 and finished_runs() >= 2)
-        finally:
-            server.terminate()
-    assert pipeline.metrics("corpus")["sources"][0]["commit"] == pipeline.source.head()
-    with pytest.raises(ConnectionRefusedError):
-        socket.create_connection(("127.0.0.1", port))
