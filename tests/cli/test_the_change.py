@@ -1,6 +1,7 @@
 """Changes and repositories that break other tools."""
 
 import os
+import resource
 
 import pytest
 from repository import NEW_READER, Repository
@@ -176,5 +177,20 @@ def test_amend_describes_both_and_does_not_see_the_old_message(project):
     assert "provisional" not in prompt
 
 
-def test_a_diff_past_the_limit_is_refused(repo):
-    assert "limit of 32 MB" in repo.cli("suggest", "--diff", "-", input="+line\n" * 6_000_000, status=1).stderr
+def within_a_gigabyte():
+    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+
+
+@pytest.mark.parametrize(
+    ("piece", "times", "limit"),
+    [("+line\n", 6_000_000, "32 MB"), ("diff --git a/x b/x\n", 100_001, "100,000 files"), ("\n", 2_000_000, "lines")],
+)
+def test_a_diff_past_a_limit_is_refused(repo, piece, times, limit):
+    refusal = repo.cli("suggest", "--diff", "-", input=piece * times, status=1, preexec_fn=within_a_gigabyte)
+    assert limit in refusal.stderr
+
+
+def test_a_huge_file_and_a_huge_line_are_only_named(project):
+    project.stage({"src/table.py": "row = 1\n" * 1_000_000, "src/line.py": "cell = 1; " * 150_000})
+    prompt = project.suggest("--show-prompt", preexec_fn=within_a_gigabyte)
+    assert ("src/table.py" in prompt, "src/line.py" in prompt, "cell" in prompt) == (True, True, False)

@@ -11,6 +11,7 @@ from commitwright.changes.roles import Role, role_of
 from commitwright.changes.secrets import redact
 
 MAX_FILE_CHARS = 20_000
+_MAX_PATH_CHARS = 4096
 
 Status = Literal["modified", "added", "deleted", "renamed"]
 Kind = Literal["text", "binary", "symlink", "submodule"]
@@ -132,7 +133,7 @@ def _paths(names: str, fields: dict[str, str]) -> tuple[str, str]:
 def _unquote(name: str) -> str:
     if re.fullmatch(_QUOTED, name):
         name = codecs.escape_decode(name[1:-1].encode())[0].decode(errors="replace")
-    return printable(name).replace("\n", " ").replace("\t", " ")
+    return printable(name[-_MAX_PATH_CHARS:]).replace("\n", " ").replace("\t", " ")
 
 
 def _plain_sections(patch: str) -> list[str]:

@@ -1,7 +1,6 @@
 """`commitwright suggest`"""
 
 import json
-import re
 from typing import IO, Any
 
 import click
@@ -61,7 +60,7 @@ def _pending(amend: bool, revisions: str | None, diff: IO[bytes] | None) -> tupl
     if diff is None:
         repo = here()
         return repo, staged.between(repo, revisions) if revisions else staged.staged(repo, amend=amend)
-    patch = printable(re.sub(r"\r\n?", "\n", staged.decoded(diff.read(MAX_PATCH_BYTES + 1))))
+    patch = printable(staged.decoded(diff.read(MAX_PATCH_BYTES + 1)).replace("\r\n", "\n").replace("\r", "\n"))
     try:
         repo = here()
     except CommitwrightError:
