@@ -1,6 +1,7 @@
 """The prepare-commit-msg hook, under real `git commit`."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -158,6 +159,8 @@ def test_the_pre_commit_framework_passes_the_source_by_environment(hooked, sourc
 
 def test_two_worktrees_commit_at_once(repo, tmp_path):
     repo.grow(150).cli("hook", "install")
+    assert "holds 150 of the newest 150" in repo.cli("doctor").stdout
+    shutil.rmtree(repo.path / ".git/commitwright")
     repo.git("worktree", "add", "-q", str(tmp_path / "tree"), "HEAD~7")
     trees = [repo, Repository(tmp_path / "tree")]
     for tree in trees:

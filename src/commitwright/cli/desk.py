@@ -18,8 +18,10 @@ from commitwright.systems import SYSTEMS
 from commitwright.systems.case import Case, Wishes, in_context
 
 MAX_HINT_CHARS = 2000
+MAX_FILES = 100_000
+MAX_PLAIN_LINES = 1_000_000
 
-_READING_SECONDS = 2.0
+_READING_SECONDS, _READING_AHEAD_SECONDS = 2.0, 15.0
 _ALL_EXCLUDED = (FileChange("excluded files", "excluded files"),)
 
 
@@ -44,7 +46,7 @@ class Desk:
         return kept or _ALL_EXCLUDED
 
     def case(self, pending: staged.Pending, wishes: Wishes) -> Case:
-        if not (change := parse(pending.patch)):
+        if not (change := parse(_within_limits(pending.patch))):
             raise CommitwrightError("found no diff: it should be UTF-8 text from `git diff` or `diff -u`")
         change = self.visible(change)
         if self.repo is None:
@@ -52,6 +54,12 @@ class Desk:
         memory = Memory(self.repo, index_folder(self.repo), self.settings.style, _READING_SECONDS, self.notify)
         context = memory.recall(change, pending.base, staged.author(self.repo))
         return in_context(change, context, wishes)
+
+    def read_history(self) -> None:
+        """Builds the index and the classifier, which the first suggestion would otherwise wait for."""
+        if self.repo:
+            memory = Memory(self.repo, index_folder(self.repo), self.settings.style, _READING_AHEAD_SECONDS)
+            memory.recall(_ALL_EXCLUDED, self.repo.resolve("HEAD"))
 
     def write(self, case: Case) -> list[str]:
         """By the best method that the settings allow."""
@@ -68,6 +76,15 @@ class Desk:
 
     def with_setting(self, key: str, default: Any) -> "Desk":
         return replace(self, settings=replace(self.settings, values={key: default, **self.settings.values}))
+
+
+def _within_limits(patch: str) -> str:
+    files = f"\n{patch}".count("\ndiff --git ")
+    if not files and patch.count("\n") > MAX_PLAIN_LINES:
+        raise CommitwrightError(f"a diff that is not from git may have {MAX_PLAIN_LINES:,} lines at most")
+    if (files or patch.count("\n+++ ")) > MAX_FILES:
+        raise CommitwrightError(f"the diff is over the limit of {MAX_FILES:,} files: commit it in parts")
+    return patch
 
 
 def open_desk(repo: Repo | None, notify: Callable[[str], None] = say, **flags: Any) -> Desk:

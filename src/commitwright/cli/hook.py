@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -27,6 +28,8 @@ def command() -> None:
 def install() -> None:
     """Install the prepare-commit-msg hook. One that is already there goes on running."""
     say(hook_file.install(here()))
+    with suppress(CommitwrightError):  # the hook will name a fault in the settings
+        open_desk(here()).read_history()
 
 
 @command.command()
