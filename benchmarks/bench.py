@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, HTTPServer, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +35,11 @@ class Bench:
         self.git("reset", "--quiet", "--soft", "HEAD^")
 
 
-def serve(answer: Callable[[dict[str, Any]], Reply]) -> str:
-    """Starts an OpenAI-compatible server on loopback, for chats and completions, and gives its address."""
+def serve(answer: Callable[[dict[str, Any]], Reply], at_once: bool = False) -> str:
+    """Starts an OpenAI-compatible server on loopback, for chats and completions, and gives its address.
+
+    It takes one request at a time, or any number `at_once`.
+    """
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
@@ -55,7 +58,8 @@ def serve(answer: Callable[[dict[str, Any]], Reply]) -> str:
         def log_message(self, *_: object) -> None:
             pass
 
-    server = HTTPServer(("127.0.0.1", 0), Handler)
+    server = (ThreadingHTTPServer if at_once else HTTPServer)(("127.0.0.1", 0), Handler)
+    server.socket.listen(128)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     return f"http://127.0.0.1:{server.server_port}/v1"
 

@@ -1,17 +1,16 @@
-"""Times a cold `suggest --model local:MODEL` beside a plain transformers script on the same model and prompt.
-
-stages/python benchmarks.cold_start REPOSITORY MODEL
-"""
+"""Times a cold `suggest --model local` beside a plain transformers script on the same model and prompt."""
 
 import os
 import subprocess
 import sys
-import time
 from collections import defaultdict
 from statistics import median
 
 from benchmarks.bench import bench
-from commitwright.evaluate.table import markdown
+from benchmarks.timing import LARGE, measure, record, repository
+from commitwright.writers import DEFAULT_LOCAL_MODEL
+from commitwright.writers.base import Request
+from commitwright.writers.local import LocalWriter
 from stages.run import command
 
 _COMMITS = 5
@@ -28,11 +27,13 @@ print(tokenizer.batch_decode(tokens))
 """
 
 
-def main(repository: str, model: str) -> None:
+def main() -> None:
+    (path, tip), model = repository(LARGE), DEFAULT_LOCAL_MODEL
+    LocalWriter(model, lasting=False).write(Request("Downloads the model, if need be.", max_tokens=1))
     ours = [sys.executable, "-P", "-m", "commitwright", "suggest", "--model", f"local:{model}"]
     env, seconds = os.environ | {"HF_HUB_OFFLINE": "1"}, defaultdict(list)
-    with bench(repository, ".", "", "") as place:
-        for commit in place.git("rev-list", "--no-merges", f"-{_COMMITS}", "--reverse", "HEAD").split():
+    with bench(str(path), ".", "", "") as place:
+        for commit in place.git("rev-list", "--no-merges", f"-{_COMMITS}", "--reverse", tip).split():
             place.stage(commit)
             prompt = subprocess.check_output([*ours, "--show-prompt"], cwd=place.clone, text=True).rstrip()
             plain = [sys.executable, "-P", "-c", _PLAIN, model, prompt]
@@ -42,12 +43,8 @@ def main(repository: str, model: str) -> None:
                 "transformers, 16": [*plain, "16"],
             }
             for name, arguments in tools.items():
-                start = time.perf_counter()
-                subprocess.run(arguments, cwd=place.clone, env=env, check=True, capture_output=True)
-                seconds[name].append(time.perf_counter() - start)
-    base = median(next(iter(seconds.values())))
-    rows = [[name, f"{median(taken):.2f}", f"{median(taken) / base:.1f}"] for name, taken in seconds.items()]
-    print(markdown([["process", "median s", "ratio"], *rows]))
+                seconds[name].append(measure(arguments, place.clone, env).seconds)
+    record("cold_start", {name: median(taken) for name, taken in seconds.items()})
 
 
 if __name__ == "__main__":

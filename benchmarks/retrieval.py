@@ -1,7 +1,6 @@
 """Times our BM25 beside rank_bm25, and our dense search beside Chroma, on the commits of the `angular` sources.
 
-pip install rank_bm25 chromadb
-stages/python benchmarks.retrieval
+It needs `pip install rank_bm25 chromadb`. After a run of `angular`, it also measures the vector index on its vectors.
 """
 
 import math
@@ -20,6 +19,7 @@ from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
+from benchmarks.timing import record
 from commitwright.corpora.commit import Sieve
 from commitwright.corpora.git_reader import read_git
 from commitwright.corpora.spec import Filters
@@ -27,7 +27,7 @@ from commitwright.git.sources import pin
 from commitwright.retrieve import MAX_DIFF_CHARS, dense
 from commitwright.retrieve.lexical import Lexical, terms_of
 from stages.params import load
-from stages.run import Run, cache_folder, command, mirror_folder, write_json
+from stages.run import Run, cache_folder, command, mirror_folder
 
 Result = TypeVar("Result")
 
@@ -118,8 +118,7 @@ def main() -> None:
     report = {"pool": _POOL, "lexical": _lexical(diffs[:_POOL], diffs[-_LEXICAL_QUERIES:]), "dense": _dense(diffs)}
     if vectors := sorted(Path("data/angular/vectors").glob("*.parquet")):
         report["vector_index"] = _indexed(pl.read_parquet(vectors))
-    write_json(Path("metrics", "retrieval_speed.json"), report)
-    print(report)
+    record("retrieval", report)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 from commitwright.errors import CommitwrightError
@@ -22,26 +24,22 @@ def main() -> None:
         raise CommitwrightError(
             f"port {runtime.port} is taken: stop what uses it, or change runtime.port in params.yaml"
         )
-    address = f"http://{_HOST}:{runtime.port}"
-    os.environ["PREFECT_API_URL"] = f"{address}/api"  # Prefect reads it on import
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    start = [
-        sys.executable,
-        "-m",
-        "prefect",
-        "--no-prompt",
-        "server",
-        "start",
-        "--host",
-        _HOST,
-        "--port",
-        str(runtime.port),
-    ]
+    with prefect_server(runtime.port) as address:
+        print(f"The Prefect UI is at {address}. Stop with Ctrl-C.", flush=True)
+        _serve(timedelta(minutes=runtime.every_minutes))
+
+
+@contextmanager
+def prefect_server(port: int) -> Iterator[str]:
+    """Gives its address, and names it in the environment, which Prefect reads on import."""
+    address = f"http://{_HOST}:{port}"
+    os.environ["PREFECT_API_URL"] = f"{address}/api"
+    start = [sys.executable, "-m", "prefect", "--no-prompt", "server", "start", "--host", _HOST, "--port", str(port)]
     with subprocess.Popen(start, stdout=subprocess.DEVNULL) as server:
         try:
-            _wait_for(server, runtime.port)
-            print(f"The Prefect UI is at {address}. Stop with Ctrl-C.", flush=True)
-            _serve(timedelta(minutes=runtime.every_minutes))
+            _wait_for(server, port)
+            yield address
         finally:
             server.terminate()
 

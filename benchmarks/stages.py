@@ -1,0 +1,46 @@
+"""Times the stages from empty caches, on a small and a large corpus, against an instant endpoint."""
+
+from collections import defaultdict
+from typing import Any
+
+from benchmarks.bench import serve
+from benchmarks.timing import LARGE, SMALL, record, repository
+from benchmarks.workspace import workspace
+from commitwright.writers.base import Reply
+from stages.run import command
+
+_SYSTEMS = ["floor", "nngen", "arc_pr", "race", "eri_lexical", "eri_semantic"]
+_POOLED = [
+    *("resolve", "collect", "prepare", "finetune", "classify", "embed", "index", "retrieve_dense", "retrieve_nngen"),
+    *("filter_pool", "retrieve_eri lexical", "retrieve_eri semantic", "race", "assemble"),
+    *(f"generate {system}" for system in _SYSTEMS),
+    *("score", "report"),
+]
+_REPLAYED = ["retrieve_history", "lessons", "tune"]
+
+
+def main() -> None:
+    report: dict[str, dict[str, Any]] = defaultdict(dict)
+    with workspace(OPENAI_BASE_URL=serve(lambda _: Reply("fix: handle the edge case"))) as place:
+
+        def run(step: str, corpus: str, size: int) -> None:
+            stage, *arguments = step.split()
+            report[step].setdefault(str(size), place.run(stage, corpus, *arguments)._asdict())
+
+        for name, size in {SMALL: 50, LARGE: 500}.items():
+            path, tip = repository(name)
+            source = {"sources": [{"git": str(path), "rev": tip}], "filters": {"newest": size, "max_diff_chars": 5000}}
+            pooled = source | {"split": {"test": 0.1}, "systems": _SYSTEMS, "reference": "arc_pr"}
+            place.select(f"pooled{size}", pooled, writer={"model": "instant"}, race={"commits": size // 10})
+            for step in _POOLED:
+                run(step, f"pooled{size}", size)
+            replayed = source | {"systems": ["commitwright_tuned"], "reference": "commitwright_tuned"}
+            replayed["split"] = {"by": "replay", "test": size // 10, "valid": 4}
+            place.select(f"replayed{size}", replayed, tuning={"commits": size // 25, "held_back": 4})
+            for step in (*_POOLED[:3], *_REPLAYED):
+                run(step, f"replayed{size}", size)
+    record("stages", report)
+
+
+if __name__ == "__main__":
+    command(main)
