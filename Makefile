@@ -1,8 +1,8 @@
 PYTHON ?= python3
 INSTALLED := .venv/installed
-PYTEST := OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+PYTEST := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= .venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-.PHONY: repro serve preset ablation test drills lint
+.PHONY: repro serve preset ablation test drills lint docs benchmark
 
 repro: $(INSTALLED)
 	@stages/python flows.reproduce $(CORPUS)
@@ -26,6 +26,13 @@ lint: $(INSTALLED)
 	.venv/bin/ruff check
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+docs: $(INSTALLED)
+	stages/python docs.reference > docs/reference.md
+
+benchmark: $(INSTALLED)
+	@stages/python benchmarks $(PARTS)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'

@@ -1,4 +1,6 @@
 import json
+import re
+import tomllib
 
 import pytest
 
@@ -22,3 +24,11 @@ def test_the_docs_quote_the_judges_agreement(request):
         ]
         assert f"| {'| '.join(cells)}|\n" in page
     assert f"{found['unreadable']} of {found['replies']} replies could not be read" in page
+
+
+def test_the_documented_order_of_packages_is_the_one_that_is_checked(request):
+    root = request.config.rootpath
+    table = (root / "docs/architecture.md").read_text("utf-8").split("| package | job |")[1].split("\n\n")[0]
+    documented = [set(re.findall(r"`(\w+)`", row.split("|")[1])) for row in table.splitlines()[2:]]
+    contract = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"][0]
+    assert documented == [set(layer.split(" | ")) for layer in reversed(contract["layers"])]
