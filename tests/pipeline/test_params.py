@@ -2,13 +2,14 @@
 
 import ast
 import importlib.util
+import sys
 from pathlib import Path
 
 import pytest
 from ruamel.yaml import YAML
 
 from commitwright.errors import CommitwrightError
-from stages import params, preset, resolve
+from stages import editing, params, preset, resolve
 from stages.run import Run
 
 
@@ -25,6 +26,7 @@ from stages.run import Run
         ({"systems.eri_lexical": {"examples": 11}}, "less than or equal to 10"),
         ({"systems.mine": {"method": "eri"}}, "unknown system 'eri'"),
         ({"selected": ["mine"]}, "unknown corpus 'mine'"),
+        ({"runtime.runner": "ray"}, "threads, dask, or a scheduler"),
         ({"corpora.self.sources": [{"git": "nowhere"}]}, "sources.0: there is no folder nowhere"),
         ({"corpora.self.sources": [{"chronicle": "no.jsonl"}]}, "there is no file no.jsonl"),
         ({"corpora.self.sources": [{"git": ".", "rev": 1234567}]}, "put it in quotes"),
@@ -84,3 +86,17 @@ def test_a_stage_depends_on_the_code_it_uses_and_not_on_the_command(request, sta
     used = imported_files(f"stages.{stage}", root, set())
     assert [path for path in used if not any(path.is_relative_to(dep) for dep in declared)] == []
     assert not any(Path("src/commitwright/cli").is_relative_to(dep) for dep in declared)
+
+
+@pytest.mark.parametrize("edit", ["", "# A note added after the kill.\n"])
+def test_what_a_killed_run_changed_is_put_back(pipeline, monkeypatch, edit):
+    monkeypatch.chdir(pipeline.path)
+    before = params.load()
+    killed = "import os, stages.editing as e\nwith e.changed({'embedding': {'chunk_size': 77}}): os._exit(9)"
+    pipeline.run(sys.executable, "-c", killed, status=9)
+    assert params.load().embedding.chunk_size == 77
+    params.PATH.write_text(params.PATH.read_text() + edit)
+    with editing.sole_editor():
+        assert "another run is at work" in pipeline.run("stages/python", "stages.ablate", "chunks", status=1)
+    assert params.load() == before
+    assert params.PATH.read_text().endswith(edit)
