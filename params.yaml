@@ -35,7 +35,7 @@ corpora:
       modified_only: true
       max_diff_chars: 5000
     split: {by: stratified, test: 0.025, valid: 0.1, drop_duplicates: true}
-    pool: {min_tokens: 6.1}
+    pool: {min_tokens: 8}
     systems: [floor, nngen, zero_shot, rag, arc_pr, arc_pr_golden, race, eri_lexical, eri_semantic]
     reference: arc_pr
 
@@ -199,14 +199,14 @@ ablations:
       e5-small-v2: intfloat/e5-small-v2
       all-MiniLM-L6-v2: sentence-transformers/all-MiniLM-L6-v2
       mxbai-embed-large-v1: mixedbread-ai/mxbai-embed-large-v1
-    fixed: {writer.rendering: completion, embedding.chunk_size: null}
+    fixed: {writer.rendering: completion, embedding.chunk_size: null, corpus.filters.max_diff_chars: 800}
     pool: 200
   examples:
     corpus: angular
     systems: [eri_lexical]
     parameter: systems.eri_lexical.examples
     values: {"1": 1, "3": 3, "5": 5, "10": 10}
-    fixed: {writer.rendering: completion, writer.diff_chars: 500}
+    fixed: {writer.rendering: completion, writer.diff_chars: 400}
   filter:
     corpus: mcmd
     systems: [eri_lexical, eri_semantic]
