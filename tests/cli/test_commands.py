@@ -41,6 +41,7 @@ def test_hint_body_and_language_reach_the_model(ready, model):
         "\n\nClients brauchen sie."
     )
     assert all(text in model.prompts[0] for text in ("clients need them", "Write in German", "short body"))
+    assert "Write in हिन्दी" in ready.suggest("--language", "हिन्दी", "--show-prompt")
 
 
 def test_the_draft_uses_a_hint_and_writes_a_body(ready):

@@ -61,7 +61,7 @@ def test_the_pilot_samples_as_the_paper_did():
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("a.jsonl", '{"sha": "ABC", "message": "a, b"}\n\n{"language": "java", "diff_id": 7, "message": "c"}'),
+        ("a.jsonl", '{"sha": "ABC", "message": "a, b"}\n\n{"language": "java", "diff_id": 7.0, "message": "c"}'),
         ("a.csv", '\ufeff\r\nID,Message\r\nowner/name@abc,"a, b"\r\n,\r\njava@7,c\r\n'),
         ("a.CSV", "id;message\nowner/name@abc;a, b\njava@7; c"),
     ],
@@ -82,3 +82,12 @@ def test_rows_that_do_not_line_up_are_named(tmp_path):
         "java@7 has no row",
     ):
         assert fault in str(raised.value)
+
+
+def test_a_failed_export_is_named(tmp_path):
+    (path := tmp_path / "a.csv").write_text("id,message\nabc,\njava@7,\n")
+    with pytest.raises(CommitwrightError, match="'message' is empty in every row"):
+        texts_in(read_rows(path, REAL, REAL), "message", path)
+    (path := tmp_path / "py.jsonl").touch()
+    with pytest.raises(CommitwrightError, match="is empty"):
+        read(path)

@@ -42,12 +42,14 @@ def texts_in(rows: Mapping[str, Row], column: str, path: Path) -> dict[str, str]
     if lacking := [commit for commit, row in rows.items() if not isinstance(row.get(key), str)]:
         has = ", ".join(rows[lacking[0]])[:300]
         raise CommitwrightError(f"{path}: the row of {lacking[0]} has no text under '{column}'; it has {has}")
+    if not any(row[key].strip() for row in rows.values()):
+        raise CommitwrightError(f"{path}: '{column}' is empty in every row")
     return {commit: one_line(row[key]) for commit, row in rows.items()}
 
 
 def _name(row: Row, place: str) -> str:
     if "diff_id" in row and "language" in row:
-        return f"{str(row['language']).strip().lower()}@{str(row['diff_id']).strip()}"
+        return f"{str(row['language']).strip().lower()}@{str(row['diff_id']).strip().removesuffix('.0')}"
     if name := row.get("id") or row.get("sha"):
         return str(name).strip()
     raise CommitwrightError(

@@ -40,7 +40,7 @@ def _commits(path: Path, language: str, sieve: Sieve) -> Iterator[Commit]:
         try:
             diff, message, repo, sha, date = (row[part].strip() for part in _PARTS)
             moment = datetime.fromisoformat(date)
-            repo, sha = (language, str(row["diff_id"])) if "diff_id" in row else (repo, sha)
+            repo, sha = (language, str(row["diff_id"]).removesuffix(".0")) if "diff_id" in row else (repo, sha)
         except (LookupError, TypeError, AttributeError):
             raise CommitwrightError(f"{path}, line {number}: it needs the texts {', '.join(_PARTS)}") from None
         except ValueError:
@@ -67,6 +67,8 @@ def _rows(path: Path) -> Iterator[tuple[int, Any]]:
         raise CommitwrightError(f"{path} or a file beside it is not UTF-8 text") from None
     except ValueError:
         raise CommitwrightError(f"{path}, line {number}: not JSON. For MCMD's own layout, name NAME.diff.txt") from None
+    if not number:
+        raise CommitwrightError(f"{path} is empty")
 
 
 def change_of(diff: str) -> Change:

@@ -1,10 +1,10 @@
 """Commitwright's own settings files, and what each key may hold."""
 
-import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from unicodedata import category
 
 from commitwright.conventions import CONVENTIONS
 from commitwright.errors import CommitwrightError
@@ -20,12 +20,17 @@ def _texts(value: Any) -> bool:
     return isinstance(value, list | tuple) and all(_text(item) and 0 < len(item) <= 200 for item in value)
 
 
+def _name(value: Any) -> bool:
+    """Letters with their marks, which Hindi needs, and no punctuation that could make a sentence of it."""
+    return _text(value) and 0 < len(value) <= 30 and all(c in " ()-_" or category(c)[0] in "LMN" for c in value)
+
+
 _RULES: dict[str, tuple[Callable[[Any], object], str]] = {
     "convention": (lambda value: _text(value) and value in CONVENTIONS, f"one of {', '.join(CONVENTIONS)}"),
     "types": (_texts, 'a list of names, like ["feat", "fix"]'),
     "scopes": (_texts, 'a list of names, like ["api", "ui"]'),
     "max_length": (lambda value: type(value) is int and value >= 20, "a whole number, at least 20"),
-    "language": (lambda value: _text(value) and re.fullmatch(r"[\w ()-]{1,30}", value), "a language's name"),
+    "language": (_name, "a language's name"),
     "exclude": (_texts, 'a list of patterns, like ["vendor/", "*.snap"]'),
     "model": (_text, "a model's name"),
     "base_url": (_text, "a URL"),
