@@ -16,7 +16,7 @@ from typing import Any
 
 from scipy import stats
 
-from commitwright import documents
+from commitwright import disk
 from commitwright.errors import CommitwrightError
 from commitwright.evaluate.rouge import rouge_l
 from commitwright.study.design import Item, Message, Study
@@ -30,7 +30,7 @@ from stages.run import command
 
 
 def measure(path: Path, writer: Writer, each: Each) -> dict[str, Any]:
-    rows = [row for row in csv.reader(documents.read_text(path, 32).splitlines()) if any(row)]
+    rows = [row for row in csv.reader(disk.read_text(path, 32).splitlines()) if any(row)]
     if not rows or any(len(row) != 5 or not set(row[2:]) <= set("01234") for row in rows):
         raise CommitwrightError(f"{path} should have no header, and rows of prediction, reference and three scores")
     items = {

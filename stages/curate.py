@@ -14,7 +14,7 @@ def main(run: Run) -> None:
     if run.plan("curate"):
         import polars as pl
 
-        from commitwright import documents
+        from commitwright import disk, documents
         from commitwright.evaluate.predictions import FILE_NAME, Predicted, Predictions
 
         commits = pl.read_parquet(run.data("dataset.parquet")).filter(split="test").to_dicts()
@@ -31,7 +31,7 @@ def main(run: Run) -> None:
                 Predicted(r["sha"], r["repo"], r["time"], r["message"], {"author": r["message"]}, r["diff"])
                 for r in good
             ]
-            documents.write(output / FILE_NAME, documents.as_json(Predictions(run.name, listed)))
+            disk.write(output / FILE_NAME, documents.as_json(Predictions(run.name, listed)))
         print(f"{len(good)} of {len(commits)} test commits are candidates for raters, in {output}")
     run.track("curation", counts)
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-from commitwright import documents
+from commitwright import disk
 from commitwright.errors import CommitwrightError
 from stages.params import PATH, read
 
@@ -21,7 +21,7 @@ _UNDO = Path(".params.undo.json")
 
 def update(*changes: Mapping[str, Any]) -> None:
     """Merges values into params.yaml, keeping its comments and layout."""
-    documents.write(PATH, _merged(*changes))
+    disk.write(PATH, _merged(*changes))
 
 
 @contextmanager
@@ -43,9 +43,9 @@ def changed(*changes: Mapping[str, Any]) -> Iterator[None]:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     ours, values = _merged(*changes), read(PATH)
     undo = {"before": PATH.read_bytes().decode(), "ours": ours, "former": [_former(item, values) for item in changes]}
-    documents.write(_UNDO, json.dumps(undo))
+    disk.write(_UNDO, json.dumps(undo))
     try:
-        documents.write(PATH, ours)
+        disk.write(PATH, ours)
         yield
     finally:
         _undo()
@@ -56,7 +56,7 @@ def _undo() -> None:
         return
     undo = json.loads(_UNDO.read_bytes())
     if PATH.read_bytes().decode(errors="replace") in (undo["ours"], undo["before"]):
-        documents.write(PATH, undo["before"])
+        disk.write(PATH, undo["before"])
     else:  # it was edited meanwhile, and those edits stay
         update(*undo["former"])
     _UNDO.unlink()

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationErr
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from commitwright import disk
 from commitwright.corpora.spec import Filters, Section, Source, Split
 from commitwright.errors import CommitwrightError
 from commitwright.systems import SYSTEMS, System
@@ -222,9 +223,7 @@ def load() -> Params:
 
 def read(path: Path, yaml: YAML | None = None) -> Any:
     try:
-        return (yaml or YAML(typ="safe")).load(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise CommitwrightError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+        return (yaml or YAML(typ="safe")).load(disk.read_text(path, 16))
     except (OSError, YAMLError) as error:
         raise CommitwrightError(f"cannot read {path}: {error}") from None
 

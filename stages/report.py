@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from commitwright import documents
+from commitwright import disk, documents
 from commitwright.evaluate.aggregate import aggregate, values
 from commitwright.evaluate.classification import confusion
 from commitwright.evaluate.predictions import FILE_NAME
@@ -60,10 +60,10 @@ def main(run: Run) -> None:
 
 def _show(run: Run, results: Results, reference_rows: list[dict[str, Any]]) -> None:
     drawn = report(results)
-    documents.write(run.data("report.html"), drawn.html)
-    documents.write(run.data(FILE_NAME), documents.as_json(results.predictions))
+    disk.write(run.data("report.html"), drawn.html)
+    disk.write(run.data(FILE_NAME), documents.as_json(results.predictions))
     for name, chart in drawn.charts.items():
-        documents.write(run.data(f"plots/charts/{name}.svg"), chart.svg)
+        disk.write(run.data(f"plots/charts/{name}.svg"), chart.svg)
     scores = next(iter(results.scores.values()))
     ranking = [{"system": labelled(name), HEADLINE: found[HEADLINE]["value"]} for name, found in scores.items()]
     write_json(run.data("plots/ranking.json"), ranking)

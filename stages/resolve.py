@@ -12,6 +12,7 @@ from string import Template
 from typing import Any
 
 import commitwright.systems
+from commitwright import disk
 from commitwright.classify.what_why import labels
 from commitwright.corpora import mcmd
 from commitwright.corpora.spec import Source
@@ -150,10 +151,7 @@ def _template(run: Run, name: str, rendering: Rendering) -> str:
     system, own = run.params.system(name), getattr(run.params.systems[name], rendering)
     path = Path(own) if own else builtin_template(system.prompt or "", rendering)
     with _checking(f"systems.{name}.{rendering}"):
-        try:
-            text = path.read_text(encoding="utf-8-sig")
-        except (OSError, UnicodeDecodeError) as error:
-            raise CommitwrightError(f"cannot read {path} as UTF-8 text: {error}") from None
+        text = disk.read_text(path, 1)
         used = set(Template(text).get_identifiers())
         if "diff" not in used or used - set(system.slots):
             allowed = ", ".join(f"${slot}" for slot in system.slots)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from commitwright import documents
+from commitwright import disk
 from commitwright.errors import CommitwrightError
 from commitwright.git.repo import Repo
 from commitwright.git.sources import locate
@@ -89,7 +89,7 @@ def read_json(path: Path) -> Any:
 
 
 def write_json(path: Path, content: object) -> None:
-    documents.write(path, json.dumps(content, indent=2, ensure_ascii=False) + "\n")
+    disk.write(path, json.dumps(content, indent=2, ensure_ascii=False) + "\n")
 
 
 def run_dvc(*targets: str, env: Mapping[str, str] = os.environ) -> None:

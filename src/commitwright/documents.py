@@ -1,11 +1,10 @@
-"""Files that people keep and pass around: read with a limit and a named fault, written whole or not at all."""
+"""The JSON, TOML and CSV files that people keep and pass around."""
 
 import csv
 import io
 import json
 import tomllib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,22 +12,12 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
+from commitwright.disk import read_text
 from commitwright.errors import CommitwrightError
 
 Document = TypeVar("Document")
 
 FORMAT = 1
-
-
-def read_text(path: Path, megabytes: int, errors: str = "strict") -> str:
-    if not path.is_file():
-        raise CommitwrightError(f"there is no file {path}")
-    if path.stat().st_size > megabytes << 20:
-        raise CommitwrightError(f"{path} is over the limit of {megabytes} MB")
-    try:
-        return path.read_text(encoding="utf-8-sig", errors=errors)
-    except UnicodeDecodeError:
-        raise CommitwrightError(f"{path} is not UTF-8 text: save it as UTF-8") from None
 
 
 def read(path: Path, kind: type[Document], what: str, megabytes: int = 512) -> Document:
@@ -68,23 +57,6 @@ def check_format(path: Path, version: int) -> None:
 
 def as_json(document: Any) -> str:
     return json.dumps(asdict(document), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
-
-
-def write(path: Path, text: str) -> None:
-    with replacing(path) as partial:
-        partial.write_text(text, encoding="utf-8", newline="")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Gives a file to write, which then takes the other's place in one step, so that a failure leaves the old one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        yield partial
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _fault(error: Any) -> str:

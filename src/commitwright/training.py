@@ -14,7 +14,7 @@ from accelerate import Accelerator
 from accelerate.utils import broadcast_object_list
 from tqdm import tqdm
 
-from commitwright.documents import replacing
+from commitwright.disk import replacing
 
 _BATCHES_A_BUCKET = 20
 _SECONDS_A_SAVE = 20

@@ -33,7 +33,7 @@ from stages.run import Run
         ({"embedding.model": "./no/such/model"}, "embedding.model: the model './no/such/model'"),
         ({"writer.model": "local:./no/such/model"}, "writer.model: the model './no/such/model'"),
         ({"writer.model": "gpt"}, "writer.model: the model 'gpt' has no endpoint"),
-        ({"systems.rag": {"chat": "missing.txt"}}, "systems.rag.chat: cannot read missing.txt"),
+        ({"systems.rag": {"chat": "missing.txt"}}, "systems.rag.chat: there is no file missing.txt"),
         ({"systems.rag": {"chat": "prefect.toml"}}, r"must use \$diff"),
     ],
 )
@@ -59,7 +59,7 @@ def test_the_thesis_preset_is_valid_and_keeps_comments(pipeline, monkeypatch):
 
 
 # What these hold is either plumbing, or reaches the stages through the plan.
-PLUMBING = "errors.py folders.py hub.py store.py documents.py sources.py systems/ run.py params.py".split()  # noqa: SIM905
+PLUMBING = "disk.py errors.py folders.py hub.py store.py documents.py sources.py systems/ run.py params.py".split()  # noqa: SIM905
 PLUMBING += ["flows/pool.py", "flows/cluster.py", "flows/finetune.py"]
 
 

@@ -12,7 +12,7 @@ import torch
 from accelerate.utils import set_seed
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from commitwright import documents, training
+from commitwright import disk, training
 from commitwright.changes.shorten import shorten
 from commitwright.hub import revision_of
 from commitwright.store import fingerprint
@@ -93,7 +93,7 @@ def _train(train: Labelled, valid: Labelled, settings: Training, record: Path, c
         if _best(checks) == step:
             model.save_pretrained(work / f"step-{step}")
             tokenizer.save_pretrained(work / f"step-{step}")
-        documents.write(record, json.dumps(list(checks.items())))
+        disk.write(record, json.dumps(list(checks.items())))
         for beaten in checks.keys() - {_best(checks)}:
             shutil.rmtree(work / f"step-{beaten}", ignore_errors=True)
         return True

@@ -62,7 +62,7 @@ def predictions(repo: Repo, commits: Replayed) -> "Predictions":
 def write(
     path: Path, desk: Desk, repo: Repo, commits: Replayed, rows: Mapping[str, Replayed], scores: "Scores"
 ) -> None:
-    from commitwright import documents
+    from commitwright import disk
     from commitwright.report.page import report
     from commitwright.report.results import Results
     from commitwright.study.findings import findings_on
@@ -80,7 +80,7 @@ def write(
         studies = []
         say(f"the report shows no studies, because {error}")
     results = Results(run, statistics, {"": scores}, list(scores)[-1], costs, precedents, studies=studies)
-    documents.write(path, report(results).html)
+    disk.write(path, report(results).html)
     say(f"wrote {path}")
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from commitwright import disk
 from commitwright.cli import hook_file, say
 from commitwright.cli.deadline import within
 from commitwright.cli.desk import here, open_desk
@@ -67,6 +68,5 @@ def _prepare(file: Path, notes: list[str]) -> None:
     except CommitwrightError as error:
         notes.append(f"offering the draft, because the model failed: {error}")
         message = SYSTEMS["draft"].write(case)[0]
-    partial = file.with_name(f"{file.name}.commitwright")
-    partial.write_bytes(message.encode() + b"\n\n" + present.lstrip(b"\n"))
-    partial.replace(file)
+    with disk.replacing(file) as partial:
+        partial.write_bytes(message.encode() + b"\n\n" + present.lstrip(b"\n"))

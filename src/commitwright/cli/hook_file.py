@@ -6,6 +6,7 @@ import shlex
 import sys
 from pathlib import Path
 
+from commitwright import disk
 from commitwright.errors import CommitwrightError
 from commitwright.git.repo import Repo
 
@@ -41,20 +42,16 @@ def is_ours(path: Path) -> bool:
 def install(repo: Repo) -> str:
     path = location(repo)
     earlier = path.with_name(_EARLIER)
-    path.parent.mkdir(parents=True, exist_ok=True)
     foreign = os.path.lexists(path) and not is_ours(path)
     if foreign and os.path.lexists(earlier) and not (path.is_file() and path.read_bytes() == earlier.read_bytes()):
         raise CommitwrightError(f"both {path} and {earlier.name} beside it hold other hooks: merge or remove one")
-    partial = path.with_name(f"{_NAME}.partial")
-    run_earlier = _call(path if foreign else earlier)
-    python = shlex.quote(sys.executable)
-    partial.write_text(
-        _SCRIPT.format(mark=_MARK, python=python, earlier=_EARLIER, run_earlier=run_earlier), encoding="utf-8"
-    )
-    partial.chmod(0o755)
-    if foreign:
-        path.replace(earlier)
-    partial.replace(path)
+    run_earlier, python = _call(path if foreign else earlier), shlex.quote(sys.executable)
+    script = _SCRIPT.format(mark=_MARK, python=python, earlier=_EARLIER, run_earlier=run_earlier)
+    with disk.replacing(path) as partial:
+        partial.write_text(script, encoding="utf-8")
+        partial.chmod(0o755)
+        if foreign:
+            path.replace(earlier)
     return f"installed {path}" + (f"; the hook that was there still runs, from {_EARLIER}" if foreign else "")
 
 

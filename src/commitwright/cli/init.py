@@ -4,6 +4,7 @@ import re
 
 import click
 
+from commitwright import disk
 from commitwright.cli import say
 from commitwright.cli.desk import here
 from commitwright.conventions import CONVENTIONS
@@ -27,7 +28,5 @@ def command(convention: str) -> None:
     line = f'convention = "{convention}"'
     text = read_text(path)
     updated, found = re.subn(r"""(?mi)^[ \t]*convention[ \t]*=[ \t]*(?:"[^"\n]*"|'[^'\n]*'|\S*)""", line, text, count=1)
-    partial = path.with_suffix(".partial")
-    partial.write_text(updated if found else f"{line}\n{text or _OTHER_KEYS}", encoding="utf-8")
-    partial.replace(path)
+    disk.write(path, updated if found else f"{line}\n{text or _OTHER_KEYS}")
     say(f"wrote {path}; commit it so that the whole team gets the convention")

@@ -118,7 +118,7 @@ def judge(name: str, model: str | None) -> None:
 @options.as_json
 def analyse(name: str, most_agreeing: int | None, as_json: bool) -> None:
     """Write metrics/studies/NAME.json, and a page of the results."""
-    from commitwright import documents
+    from commitwright import disk, documents
     from commitwright.study import analysis
     from commitwright.study.folder import named
     from commitwright.study.section import study_page
@@ -126,8 +126,8 @@ def analyse(name: str, most_agreeing: int | None, as_json: bool) -> None:
     folder = named(name)
     found = analysis.analyse(folder, most_agreeing)
     tracked, page = folder.tracked, folder.path / "analysis.html"
-    documents.write(tracked, documents.as_json(found))
-    documents.write(page, study_page(found))
+    disk.write(tracked, documents.as_json(found))
+    disk.write(page, study_page(found))
     click.echo(documents.as_json(found) if as_json else _summary(found), nl=False)
     say(f"wrote {tracked} and {page}")
     if found.curation:
@@ -152,13 +152,13 @@ def _summary(found: "Findings") -> str:
 
 def _conclude(folder: "Folder", curation: "Curation") -> str:
     """Takes a curation as far as its ratings allow."""
-    from commitwright import documents
+    from commitwright import disk
     from commitwright.study.curation import curated_set
     from commitwright.study.handout import hand_out
 
     study, path = folder.study, folder.path / "curated.jsonl"
     if curation.done:
-        documents.write(path, curated_set(study, curation))
+        disk.write(path, curated_set(study, curation))
         return f"wrote the curated test set, {len(curation.kept)} of {len(study.items)} commits, to {path}"
     path.unlink(missing_ok=True)  # revised ratings have reopened it
     if curation.unrated:

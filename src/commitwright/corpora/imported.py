@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from commitwright import documents
+from commitwright import disk, documents
 from commitwright.changes.secrets import redact
 from commitwright.corpora.commit import one_line
 from commitwright.errors import CommitwrightError
@@ -62,7 +62,7 @@ def _records(path: Path) -> Iterator[tuple[int, Row]]:
     if path.suffix.lower() in (".csv", ".tsv"):
         yield from documents.table(path, _MEGABYTES)
         return
-    for number, line in enumerate(documents.read_text(path, _MEGABYTES).split("\n"), 1):
+    for number, line in enumerate(disk.read_text(path, _MEGABYTES).split("\n"), 1):
         try:
             record = json.loads(line) if line.strip() else {}
             nested = {

@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any
 from unicodedata import category
 
+from commitwright import disk
 from commitwright.conventions import CONVENTIONS
 from commitwright.errors import CommitwrightError
-
-MAX_BYTES = 1 << 20
 
 
 def _text(value: Any) -> bool:
@@ -43,14 +42,7 @@ STYLE_KEYS = ("convention", "types", "scopes", "max_length", "language", "exclud
 
 def read_text(path: Path) -> str:
     """Empty if there is no such file."""
-    if not path.is_file():
-        return ""
-    if path.stat().st_size > MAX_BYTES:
-        raise CommitwrightError(f"{path} is over the limit of 1 MB")
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise CommitwrightError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+    return disk.read_text(path, 1) if path.is_file() else ""
 
 
 def read_own(

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from commitwright import documents
+from commitwright import disk, documents
 from commitwright.errors import CommitwrightError
 from commitwright.study import findings
 from commitwright.study.design import Study
@@ -36,8 +36,8 @@ class Folder:
     def create(self, study: Study) -> None:
         if taken := [path for path in (self.path, self.tracked) if path.exists()]:
             raise CommitwrightError(f"{taken[0]} exists, and a study is never overwritten: choose another name")
-        documents.write(self.path / "study.json", documents.as_json(study))
-        documents.write(self.path / ".gitignore", "# The diffs, and the key to the letters, stay out of git.\n*\n")
+        disk.write(self.path / "study.json", documents.as_json(study))
+        disk.write(self.path / ".gitignore", "# The diffs, and the key to the letters, stay out of git.\n*\n")
 
     def ratings(self) -> dict[str, Ratings]:
         """Each rater's newest, by the name in lower case."""

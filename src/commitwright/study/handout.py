@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import asdict
 from pathlib import Path
 
-from commitwright import documents, pages
+from commitwright import disk, documents, pages
 from commitwright.changes.diff import parse
 from commitwright.pages.diffs import shown
 from commitwright.study.design import Study
@@ -16,9 +16,9 @@ _DIFF_CHARS = 30_000
 def hand_out(study: Study, folder: Path, items: Collection[int], arbiter: bool = False) -> tuple[Path, Path]:
     """A sheet that is there already stays, since someone may have filled it in."""
     page = folder / ("arbiter.html" if arbiter else "rate.html")
-    documents.write(page, rater_page(study, items, arbiter))
+    disk.write(page, rater_page(study, items, arbiter))
     if not (sheet := page.with_suffix(".csv")).exists():
-        documents.write(sheet, empty_sheet(study, items, arbiter))
+        disk.write(sheet, empty_sheet(study, items, arbiter))
     return page, sheet
 
 

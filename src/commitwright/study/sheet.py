@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from commitwright import documents
+from commitwright import disk, documents
 from commitwright.errors import CommitwrightError
 from commitwright.study.design import Study
 from commitwright.study.ratings import Ratings, Row
@@ -37,7 +37,7 @@ def empty_sheet(study: Study, items: Collection[int], arbiter: bool = False) -> 
 def read_sheet(path: Path, study: Study) -> list[Ratings]:
     """Unchecked ratings for each rater. A name, like an item's number, holds for the rows below it that have none."""
     # Only a rater's name can suffer from another encoding, and that is checked; the text column is never read.
-    text = documents.read_text(path, MAX_MEGABYTES, errors="replace")
+    text = disk.read_text(path, MAX_MEGABYTES, errors="replace")
     if "\0" in text:
         raise CommitwrightError(f"{path} is a workbook or UTF-16 text: save it as CSV UTF-8")
     records = list(_records(path, text, study))

@@ -6,27 +6,24 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from commitwright import disk
 from commitwright.errors import CommitwrightError
 from commitwright.writers.base import Reply
 from commitwright.writers.endpoint import MALFORMED, reply_of
 
 
 def write_requests(bodies: Mapping[str, dict[str, Any]], path: Path) -> None:
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            for key, body in bodies.items():
-                request = {"custom_id": key, "method": "POST", "url": "/v1/chat/completions", "body": body}
-                print(json.dumps(request), file=file)
-    except OSError as error:
-        raise CommitwrightError(f"cannot create {path}: {error.strerror}") from None
+    if path.exists():
+        raise CommitwrightError(f"cannot create {path}: File exists")
+    with disk.replacing(path) as partial, partial.open("w", encoding="utf-8") as file:
+        for key, body in bodies.items():
+            request = {"custom_id": key, "method": "POST", "url": "/v1/chat/completions", "body": body}
+            print(json.dumps(request), file=file)
 
 
 def read_answers(path: Path) -> dict[str, Reply | None]:
     """None for a request that failed. A line that is no answer at all is an error."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except (OSError, UnicodeDecodeError) as error:
-        raise CommitwrightError(f"cannot read {path} as UTF-8 text: {error}") from None
+    lines = disk.read_text(path, 2048).split("\n")
     answers: dict[str, Reply | None] = {}
     for number, line in enumerate(lines, 1):
         if line.strip():

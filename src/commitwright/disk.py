@@ -1,0 +1,35 @@
+"""Text files: read with a limit and a named fault, written whole or not at all."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from commitwright.errors import CommitwrightError
+
+
+def read_text(path: Path, megabytes: int, errors: str = "strict") -> str:
+    if not path.is_file():
+        raise CommitwrightError(f"there is no file {path}")
+    if path.stat().st_size > megabytes << 20:
+        raise CommitwrightError(f"{path} is over the limit of {megabytes} MB")
+    try:
+        return path.read_text(encoding="utf-8-sig", errors=errors)
+    except UnicodeDecodeError:
+        raise CommitwrightError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+
+
+def write(path: Path, text: str) -> None:
+    with replacing(path) as partial:
+        partial.write_text(text, encoding="utf-8", newline="")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a file to write, which then takes the other's place in one step, so that a failure leaves the old one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
