@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+from pyarrow import ArrowException
+from pyarrow.parquet import ParquetFile
 
 from commitwright.changes.diff import Change, parse
 from commitwright.conventions.message import subject_line
@@ -15,6 +17,9 @@ from commitwright.errors import CommitwrightError
 
 _COLUMNS = ("date", "hash", "message", "repo", "mods")
 _MOD = pl.Struct(dict.fromkeys(("change_type", "old_path", "new_path", "diff"), pl.String))
+# Stating the layout keeps a path that is null in the first rows from being inferred as always null.
+_LAYOUT = pl.Schema({**dict.fromkeys((*_COLUMNS, "author", "language"), pl.String), "mods": pl.List(_MOD)})
+_BYTES_AT_ONCE = 1 << 21
 _DATE = "%d.%m.%Y %H:%M:%S"
 
 
@@ -25,15 +30,15 @@ def read_chronicle(path: Path, sieve: Sieve) -> Iterator[Commit]:
 def check_chronicle(path: Path) -> None:
     """Names what is wrong with the file's layout, reading no more than its start."""
     try:
-        columns = _scan(path).collect_schema().names()
+        columns = (pl.scan_parquet(path, glob=False) if _is_parquet(path) else pl.scan_ndjson(path)).collect_schema()
     except pl.exceptions.PolarsError as error:
         raise _unreadable(path, error) from error
     if missing := [column for column in _COLUMNS if column not in columns]:
         raise CommitwrightError(f"{path} is not a CommitChronicle file: it lacks the columns {', '.join(missing)}")
 
 
-def _scan(path: Path, **layout: Any) -> pl.LazyFrame:
-    return pl.scan_parquet(path, glob=False) if path.suffix.lower() == ".parquet" else pl.scan_ndjson(path, **layout)
+def _is_parquet(path: Path) -> bool:
+    return path.suffix.lower() == ".parquet"
 
 
 def _unreadable(path: Path, error: Exception) -> CommitwrightError:
@@ -42,12 +47,16 @@ def _unreadable(path: Path, error: Exception) -> CommitwrightError:
 
 
 def _rows(path: Path) -> Iterator[dict[str, Any]]:
-    # Stating the layout keeps a path that is null in the first rows from being inferred as always null.
-    layout = {**dict.fromkeys((*_COLUMNS, "author", "language"), pl.String), "mods": pl.List(_MOD)}
+    """A piece at a time. A scan by polars maps the whole file, and its memory then grows with that."""
     try:
-        for batch in _scan(path, schema=layout).collect_batches(chunk_size=2000):
-            yield from batch.iter_rows(named=True)
-    except pl.exceptions.PolarsError as error:
+        with path.open("rb") as file:
+            if _is_parquet(path):
+                for batch in ParquetFile(file, buffer_size=_BYTES_AT_ONCE, pre_buffer=False).iter_batches(1000):
+                    yield from batch.to_pylist()
+            else:
+                while lines := file.readlines(_BYTES_AT_ONCE):
+                    yield from pl.read_ndjson(b"".join(lines), schema=_LAYOUT).iter_rows(named=True)
+    except (pl.exceptions.PolarsError, ArrowException) as error:
         raise _unreadable(path, error) from error
 
 
