@@ -17,6 +17,11 @@ HUB_HOME = os.environ.get(
 )
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that parallel workers end together."""
+    items.sort(key=lambda item: item.path.name not in ("test_runs.py", "test_papers.py", "test_same_scores.py"))
+
+
 def missing(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 

@@ -68,6 +68,11 @@ def by_length(lengths: Sequence[int], size: int, epochs: int, seed: int) -> list
     return batches
 
 
+def save(path: Path, **state: Any) -> None:
+    with replacing(path) as partial, partial.open("wb") as file:
+        torch.save(state, file)
+
+
 def descend(
     model: Any,
     loss_of: Callable[[Any, list[int]], torch.Tensor],
@@ -116,8 +121,7 @@ def descend(
             bar.update(100 * min(done(), 1) - bar.n)
             if after(step) or done() >= 1 or seconds >= next_save:
                 going_on, began = {"optimizer": optimizer.state_dict()} if done() < 1 else {}, time.monotonic()
-                with replacing(state) as partial, partial.open("wb") as file:
-                    torch.save({"step": step, "seconds": seconds, "weights": trained, **going_on}, file)
+                save(state, step=step, seconds=seconds, weights=trained, **going_on)
                 next_save = seconds + max(_SECONDS_A_SAVE, _WORK_PER_SAVE * (time.monotonic() - began))
     model.eval()
     return Progress(step, seconds)

@@ -5,6 +5,7 @@ import json
 import polars as pl
 import pytest
 
+from commitwright import training
 from commitwright.classify import encoder
 from commitwright.retrieve import dense
 from commitwright.retrieve.embedding import chunk
@@ -20,15 +21,15 @@ def test_training_learns_and_a_killed_run_resumes_to_the_same_weights(tmp_path, 
         report = encoder.finetune(rows[:24], rows[24:], settings, tmp_path / f"{name}-work", tmp_path / name)
         return report, (tmp_path / name / "model.safetensors").read_bytes()
 
-    whole, save, saved = train("whole"), encoder._save, []
+    whole, save, saved = train("whole"), training.save, []
 
-    def save_and_die_once(work, parts, step, checks):
-        save(work, parts, step, checks)
-        saved.append(step)
+    def save_and_die_once(path, **state):
+        save(path, **state)
+        saved.append(state["step"])
         if len(saved) == 1:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(encoder, "_save", save_and_die_once)
+    monkeypatch.setattr(training, "save", save_and_die_once)
     with pytest.raises(KeyboardInterrupt):
         train("killed")
     assert train("killed") == whole
