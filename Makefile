@@ -2,10 +2,12 @@ PYTHON ?= python3
 INSTALLED := .venv/installed
 PYTEST := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= .venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-.PHONY: repro serve preset ablation test drills lint docs benchmark
+.PHONY: install repro serve preset ablation test drills lint docs benchmark
 
 repro: $(INSTALLED)
 	@stages/python flows.reproduce $(CORPUS)
+
+install: $(INSTALLED)
 
 serve: $(INSTALLED)
 	@stages/python flows.serve

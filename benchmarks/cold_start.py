@@ -13,7 +13,7 @@ from commitwright.writers.base import Request
 from commitwright.writers.local import LocalWriter
 from stages.run import command
 
-_COMMITS = 5
+_COMMITS = 3
 _PLAIN = """
 import sys, torch
 from transformers import AutoModelForCausalLM, AutoTokenizer

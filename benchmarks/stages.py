@@ -27,7 +27,7 @@ def main() -> None:
             stage, *arguments = step.split()
             report[step].setdefault(str(size), place.run(stage, corpus, *arguments)._asdict())
 
-        for name, size in {SMALL: 50, LARGE: 500}.items():
+        for name, size in {SMALL: 30, LARGE: 300}.items():
             path, tip = repository(name)
             source = {"sources": [{"git": str(path), "rev": tip}], "filters": {"newest": size, "max_diff_chars": 5000}}
             pooled = source | {"split": {"test": 0.1}, "systems": _SYSTEMS, "reference": "arc_pr"}
@@ -36,7 +36,7 @@ def main() -> None:
                 run(step, f"pooled{size}", size)
             replayed = source | {"systems": ["commitwright_tuned"], "reference": "commitwright_tuned"}
             replayed["split"] = {"by": "replay", "test": size // 10, "valid": 4}
-            place.select(f"replayed{size}", replayed, tuning={"commits": size // 25, "held_back": 4})
+            place.select(f"replayed{size}", replayed, tuning={"commits": size // 15, "held_back": 4})
             for step in (*_POOLED[:3], *_REPLAYED):
                 run(step, f"replayed{size}", size)
     record("stages", report)
