@@ -1,6 +1,7 @@
 """One HTTP exchange with an endpoint, with no retry and no judgement of the answer."""
 
 import os
+import ssl
 from typing import Any, Protocol
 
 import httpx2
@@ -33,5 +34,7 @@ def direct(base_url: str, key: str) -> Transport:
     """The SDK's own HTTP client without the SDK, whose import alone takes twice as long as a whole suggestion."""
     scope = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
     headers = {header: os.environ[name] for header, name in scope.items() if os.environ.get(name)}
-    client = httpx2.Client(base_url=base_url, headers={"Authorization": f"Bearer {key}", **headers})
+    # Plain HTTP needs no certificates, which are slow to load. A context without any would refuse every TLS server.
+    trusted = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if base_url.startswith("http://") else True
+    client = httpx2.Client(base_url=base_url, headers={"Authorization": f"Bearer {key}", **headers}, verify=trusted)
     return lambda path, body, timeout: client.request("POST" if body else "GET", path, json=body, timeout=timeout)

@@ -2,7 +2,6 @@
 
 from commitwright.systems import draft
 from commitwright.systems.case import Case
-from commitwright.systems.commitwright.choose import choose
 from commitwright.systems.commitwright.prompt import chat_slots, completion_slots, opening
 from commitwright.systems.commitwright.review import review
 from commitwright.systems.draft.view import View
@@ -25,6 +24,8 @@ def samples(case: Case, view: View, model: Model) -> list[str]:
 
 def _from_samples(case: Case, model: Model) -> list[str]:
     """A small model's prefix is forced, and its subjects compete with the draft's."""
+    from commitwright.systems.commitwright.choose import choose  # a chat does not wait for its imports
+
     view = View(case.change, case.context)
     drawn = samples(case, view, model)
     return draft.messages(case, draft.subjects(view, lambda view: choose(view, drawn, case)))
