@@ -206,7 +206,7 @@ ablations:
     systems: [eri_lexical]
     parameter: systems.eri_lexical.examples
     values: {"1": 1, "3": 3, "5": 5, "10": 10}
-    fixed: {writer.rendering: completion, writer.diff_chars: 400}
+    fixed: {writer.rendering: completion, writer.diff_chars: 300}
   filter:
     corpus: mcmd
     systems: [eri_lexical, eri_semantic]
