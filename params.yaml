@@ -200,7 +200,7 @@ ablations:
       all-MiniLM-L6-v2: sentence-transformers/all-MiniLM-L6-v2
       mxbai-embed-large-v1: mixedbread-ai/mxbai-embed-large-v1
     fixed: {writer.rendering: completion, embedding.chunk_size: null, corpus.filters.max_diff_chars: 800}
-    pool: 200
+    pool: 150
   examples:
     corpus: angular
     systems: [eri_lexical]
@@ -209,7 +209,7 @@ ablations:
     fixed: {writer.rendering: completion, writer.diff_chars: 300}
   filter:
     corpus: mcmd
-    systems: [eri_lexical, eri_semantic]
+    systems: [eri_lexical]
     parameter: corpus.pool
     values: {"on": {min_tokens: 11.3, what_why: true}, "off": {min_tokens: 0, what_why: false}}
     fixed: {writer.rendering: completion}
