@@ -4,7 +4,7 @@ selected: [self]
 corpora:
   self:
     sources:
-      - {git: ., rev: "cd18a810186261d092403d3919b08b49ce9bb649"}
+      - {git: ., rev: "11eff429d61c2aeba594b7350fda854753539179"}
     filters: {format: angular}
     split: {by: stratified, test: 0.2, valid: 0.1}
     systems: [floor, nngen, zero_shot, rag, arc_pr, arc_pr_golden, eri_lexical]
