@@ -199,7 +199,7 @@ ablations:
       e5-small-v2: intfloat/e5-small-v2
       all-MiniLM-L6-v2: sentence-transformers/all-MiniLM-L6-v2
       mxbai-embed-large-v1: mixedbread-ai/mxbai-embed-large-v1
-    fixed: {writer.rendering: completion, embedding.chunk_size: null, corpus.filters.max_diff_chars: 800}
+    fixed: {writer.rendering: completion, embedding.chunk_size: null, corpus.filters.max_diff_chars: 600}
     pool: 150
   examples:
     corpus: angular

@@ -31,7 +31,7 @@ from stages.run import Run, cache_folder, command, mirror_folder
 
 Result = TypeVar("Result")
 
-_POOL, _QUERIES, _LEXICAL_QUERIES, _WIDTH = 50_000, 1000, 30, 384
+_POOL, _QUERIES, _LEXICAL_QUERIES, _WIDTH = 50_000, 1000, 20, 384
 
 
 def _timed(work: Callable[[], Result]) -> tuple[Result, float]:
