@@ -61,7 +61,7 @@ def _answers(
     chances = [fitted.chances(states(row.text)) for row in asked]
     linear = {}
     for question, yes in QUESTIONS.items():
-        ngrams = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, token_pattern=r"\w+|[^\w\s]")
+        ngrams = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
         model = make_pipeline(ngrams, LogisticRegression(C=10, class_weight="balanced"))
         model.fit([row.text for row in known], [row.label in yes for row in known])
         linear[question] = model.predict([row.text for row in asked]).tolist()
