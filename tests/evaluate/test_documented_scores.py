@@ -7,7 +7,9 @@ import pytest
 from commitwright.evaluate.table import score_table
 
 
-@pytest.mark.parametrize(("page", "corpus"), [("README.md", "angular"), ("docs/results.md", "replay"), ("docs/papers.md", "vdo")])
+@pytest.mark.parametrize(
+    ("page", "corpus"), [("README.md", "angular"), ("docs/results.md", "replay"), ("docs/papers.md", "vdo")]
+)
 def test_the_docs_quote_the_tracked_scores(request, page, corpus):
     root = request.config.rootpath
     scores = json.loads((root / "metrics" / corpus / "scores.json").read_bytes())

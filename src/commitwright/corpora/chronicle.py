@@ -18,7 +18,7 @@ from commitwright.errors import CommitwrightError
 _COLUMNS = ("date", "hash", "message", "repo", "mods")
 _MOD = pl.Struct(dict.fromkeys(("change_type", "old_path", "new_path", "diff"), pl.String))
 # Stating the layout keeps a path that is null in the first rows from being inferred as always null.
-_LAYOUT = pl.Schema({**dict.fromkeys((*_COLUMNS, "author", "language"), pl.String), "mods": pl.List(_MOD)})
+_LAYOUT: dict[str, Any] = {**dict.fromkeys((*_COLUMNS, "author", "language"), pl.String), "mods": pl.List(_MOD)}
 _BYTES_AT_ONCE = 1 << 21
 _DATE = "%d.%m.%Y %H:%M:%S"
 
