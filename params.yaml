@@ -209,7 +209,7 @@ ablations:
     fixed: {writer.rendering: completion, writer.diff_chars: 300}
   filter:
     corpus: mcmd
-    systems: [eri_lexical]
+    systems: [eri_lexical, eri_semantic]
     parameter: corpus.pool
     values: {"on": {min_tokens: 11.3, what_why: true}, "off": {min_tokens: 0, what_why: false}}
     fixed: {writer.rendering: completion}
