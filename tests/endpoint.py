@@ -26,6 +26,7 @@ class Endpoint(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.script, self.default, self.requests = [], "fix: handle the edge case", []
+        self.received = []
         self.delay, self.active, self.most_active = 0, 0, 0
         self.lock = threading.Lock()
 
@@ -50,6 +51,7 @@ class _Handler(BaseHTTPRequestHandler):
         server, body = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         with server.lock:
             server.requests.append(body)
+            server.received.append((self.path, self.headers))
             answer = server.script.pop(0) if server.script else server.default
             server.active += 1
             server.most_active = max(server.most_active, server.active)

@@ -13,8 +13,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import httpx2
-
 from commitwright.errors import CommitwrightError
 from commitwright.store import fingerprint
 from commitwright.writers import renderings_of, transport
@@ -66,7 +64,7 @@ class EndpointWriter:
             raise CommitwrightError("OPENAI_API_KEY holds a space or a character that no key has")
         self._model, self._url, self._key, self._deadline = model, base_url, (api_key or "").strip(), deadline
         self._connect = transport.through_sdk if sdk else transport.direct
-        self.address = f"{address.scheme}://{address.netloc.rpartition('@')[2]}{address.path.rstrip('/')}"
+        self.address = f"{address.scheme}://{transport.host_of(base_url)}{address.path.rstrip('/')}"
         self.renderings = renderings_of(model if base_url != OPENAI_URL else "")
         self.identity = f"{model} at {self.address}"
         self._memory = memory / f"{fingerprint(self.identity)[:16]}.json" if memory else None
@@ -122,11 +120,11 @@ class EndpointWriter:
 
     def probe(self) -> str:
         try:
-            response = self._send("/models", None, 5)
-            if not response.is_success:
-                raise self._failure(_CAUSES.get(response.status_code, f"HTTP {response.status_code}"))
-            listed = {model["id"] for model in response.json()["data"]}
-        except (httpx2.HTTPError, *MALFORMED):
+            answer = self._send("/models", None, 5)
+            if answer.status >= 300:
+                raise self._failure(_CAUSES.get(answer.status, f"HTTP {answer.status}"))
+            listed = {model["id"] for model in json.loads(answer.text)["data"]}
+        except (OSError, *MALFORMED):
             raise self._failure("no usable answer") from None
         known = {self._model, f"{self._model}:latest"} & listed
         return f"{self.identity} answers" + ("" if known else ", but does not list that model")
@@ -152,27 +150,27 @@ class EndpointWriter:
                 | {"prompt": request.prompt, "max_tokens": request.max_tokens, "stop": ["\n"], "seed": request.sample},
             )
         try:
-            response = send(path, body, timeout)
-        except httpx2.TimeoutException:
+            answer = send(path, body, timeout)
+        except TimeoutError:
             raise _Stall("no answer in time") from None
-        except httpx2.ConnectError:
+        except transport.Unreachable:
             raise _Passing("cannot connect", attempts=_ATTEMPTS_TO_CONNECT) from None
-        except httpx2.HTTPError:
+        except OSError:
             raise _Passing("the connection dropped") from None
-        if not response.is_success:
-            self._adapt_or_raise(response, set(body))
+        if answer.status >= 300:
+            self._adapt_or_raise(answer, set(body))
             return None
         try:
-            return reply_of(response.json())
+            return reply_of(json.loads(answer.text))
         except MALFORMED:
             raise _Passing("the answer is not a chat completion") from None
 
-    def _adapt_or_raise(self, response: httpx2.Response, sent: set[str]) -> None:
+    def _adapt_or_raise(self, answer: transport.Answer, sent: set[str]) -> None:
         """A server's own wording is matched but never shown, since it may repeat the key or the prompt."""
-        status, wording = response.status_code, response.text
+        status, wording, retry_after = answer
         kind = code = param = ""
         with suppress(*MALFORMED):
-            error = response.json().get("error") or response.json()
+            error = json.loads(wording).get("error") or json.loads(wording)
             kind, code, param = (str(error.get(name) or "") for name in ("type", "code", "param"))
         if "insufficient_quota" in (kind, code):
             raise self._failure("the quota is exhausted (HTTP 429, insufficient_quota)")
@@ -181,7 +179,7 @@ class EndpointWriter:
         if status in (404, 405, 501) and "prompt" in sent and code != "model_not_found":
             return self._reject("prompt")
         if status in (408, 429) or status >= 500:
-            raise _Passing(f"HTTP {status}", _seconds(response.headers.get("retry-after")))
+            raise _Passing(f"HTTP {status}", _seconds(retry_after))
         if status in (400, 422):
             quoted = [name for name in _OPTIONAL if re.search(rf"""['"`]{name}\\?['"`]|: {name}\b""", wording[:300])]
             for name in [param] if param else quoted:
@@ -218,10 +216,10 @@ def reply_of(answer: Any) -> Reply:
     )
 
 
-def _seconds(retry_after: str | None) -> float | None:
+def _seconds(retry_after: str) -> float | None:
     """The header holds either seconds or a date."""
     with suppress(ValueError):
-        return max(0.0, float(retry_after or ""))
+        return max(0.0, float(retry_after))
     with suppress(ValueError):
-        return max(0.0, parsedate_to_datetime(retry_after or "").timestamp() - time.time())
+        return max(0.0, parsedate_to_datetime(retry_after).timestamp() - time.time())
     return None
