@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.timing import Taken, measure
+from flows.ports import free_port
 from flows.serve import prefect_server
 from stages import params
 
@@ -32,14 +32,11 @@ class Workspace:
 
 @contextmanager
 def workspace(**env: str) -> Iterator[Workspace]:
-    with tempfile.TemporaryDirectory() as scratch, socket.socket() as probe:
+    with tempfile.TemporaryDirectory() as scratch:
         for name in ("src", "stages", "flows", "prefect.toml", ".venv"):
             Path(scratch, name).symlink_to(Path(name).absolute())
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-        probe.close()
         os.environ["PREFECT_HOME"] = str(Path(scratch, "prefect"))
-        with prefect_server(port):
+        with prefect_server(free_port()):
             yield Workspace(Path(scratch), {**os.environ, **env})
 
 

@@ -49,9 +49,14 @@ def task_runner(runtime: Runtime) -> Any:
     return DaskTaskRunner(address=runtime.runner)
 
 
+def server_address() -> str:
+    """Of Prefect's API. Without one in the settings, this starts a temporary server."""
+    return str(get_client(sync_client=True).api_url)
+
+
 def one_server() -> AbstractContextManager[object]:
     """Names this process's Prefect server, since each worker would otherwise start one of its own."""
-    return temporary_settings({PREFECT_API_URL: str(get_client(sync_client=True).api_url)})
+    return temporary_settings({PREFECT_API_URL: server_address()})
 
 
 @cache

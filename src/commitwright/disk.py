@@ -24,10 +24,14 @@ def write(path: Path, text: str) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Gives a file to write, which then takes the other's place in one step, so that a failure leaves the old one."""
+def replacing(path: Path, writer: str = "") -> Iterator[Path]:
+    """Gives a file to write, which then takes the other's place in one step, so that a failure leaves the old one.
+
+    Processes that may write the same file at once each give another `writer`.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
+    partial = path.with_name(f".{path.name}{writer}.partial")
+    partial.unlink(missing_ok=True)
     try:
         yield partial
         partial.replace(path)

@@ -5,8 +5,10 @@ import json
 
 import pytest
 from endpoint import Endpoint
-from projects import Pipeline, copy_project, free_port, listens, wait_for
+from projects import Pipeline, copy_project, wait_for
 from repository import THINGS, Repository
+
+from flows.ports import free_port, listens
 
 
 def by_prompt(body):

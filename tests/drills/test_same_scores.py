@@ -9,7 +9,9 @@ import sys
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from projects import Pipeline, free_port, listens, wait_for
+from projects import Pipeline, wait_for
+
+from flows.ports import free_port, listens
 
 REPRO = (sys.executable, "-m", "dvc", "repro")
 

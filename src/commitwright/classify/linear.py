@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from commitwright import disk
 from commitwright.classify.features import Features
 
 _BLOCK_WEIGHTS = {"w": 1.0, "p": 0.8, "s": 1.0, "a": 0.4}
@@ -36,7 +37,6 @@ class Guess:
 
 
 def fit(samples: Sequence[Sample], path: Path) -> None:
-    """Writes the model in one move, so that no reader sees half of it."""
     import numpy as np
     from sklearn.feature_extraction import DictVectorizer
 
@@ -51,15 +51,12 @@ def fit(samples: Sequence[Sample], path: Path) -> None:
     names = [*vectorizer.feature_names_, ""]  # the nameless feature is the intercept
     table = np.ascontiguousarray(np.vstack([for_type, for_scope]).T, dtype=np.float32)
 
-    partial = path.with_suffix(f".{os.getpid()}.partial")
-    partial.unlink(missing_ok=True)
-    with closing(sqlite3.connect(partial)) as db, db:
+    with disk.replacing(path, str(os.getpid())) as partial, closing(sqlite3.connect(partial)) as db, db:
         db.execute("CREATE TABLE labels (names TEXT)")
         db.execute("CREATE TABLE weights (name TEXT PRIMARY KEY, weights BLOB) WITHOUT ROWID")
         db.execute("INSERT INTO labels VALUES (?)", (json.dumps([types, scopes]),))
         rows = ((name, row.tobytes()) for name, row in zip(names, table, strict=True))
         db.executemany("INSERT INTO weights VALUES (?, ?)", rows)
-    partial.replace(path)
 
 
 def predict(path: Path, changes: Sequence[Features]) -> list[Guess]:

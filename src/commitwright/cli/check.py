@@ -17,6 +17,7 @@ from commitwright.git.history import entries
 from commitwright.history.past import subjects
 
 _MAX_LENGTH = 100
+_MAX_BYTES = 1 << 20
 
 
 @click.command("check")
@@ -53,7 +54,7 @@ def command(file: str | None, revisions: str | None) -> None:
 def _read(file: str) -> str:
     with click.open_file(file, "rb") as stream:
         # `git commit -v` appends the whole diff, which is not part of the message.
-        text: str = stream.read(1 << 20).decode("utf-8-sig", errors="replace")
+        text: str = stream.read(_MAX_BYTES).decode("utf-8-sig", errors="replace")
     if "\0" in text[:200]:
         raise CommitwrightError(f"{file} is not UTF-8 text: save it as UTF-8")
     return text
