@@ -2,9 +2,10 @@
 
 import os
 
-from prefect import flow, get_client
+from prefect import flow
 
 from commitwright.errors import CommitwrightError
+from flows.cluster import server_address
 from flows.report import score_tables
 from stages import editing, params
 from stages.run import Run, command, run_dvc
@@ -14,12 +15,18 @@ from stages.run import Run, command, run_dvc
 def reproduce() -> None:
     # PREFECT__ variables tie a process to this flow run, and each stage has a run of its own.
     env = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT__")}
-    env["PREFECT_API_URL"] = str(get_client(sync_client=True).api_url)
+    env["PREFECT_API_URL"] = server_address()
     run_dvc(env=env)
     settings = params.load()
     for name in settings.selected:
         run = Run(name, settings)
         print(f"{score_tables(run)}\nThe report is {run.data('report.html')}")
+
+
+@flow(name="reproduce")
+def scheduled() -> None:
+    with editing.sole_editor():
+        reproduce.fn()
 
 
 @editing.sole_editor()

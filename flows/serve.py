@@ -2,7 +2,6 @@
 
 import os
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -11,16 +10,16 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 from commitwright.errors import CommitwrightError
+from flows.ports import HOST, listens
 from stages import params
 from stages.run import command
 
-_HOST = "127.0.0.1"
 _START_SECONDS = 180
 
 
 def main() -> None:
     runtime = params.load().runtime
-    if _listens(runtime.port):
+    if listens(runtime.port):
         raise CommitwrightError(
             f"port {runtime.port} is taken: stop what uses it, or change runtime.port in params.yaml"
         )
@@ -33,9 +32,9 @@ def main() -> None:
 @contextmanager
 def prefect_server(port: int) -> Iterator[str]:
     """Gives its address, and names it in the environment, which Prefect reads on import."""
-    address = f"http://{_HOST}:{port}"
+    address = f"http://{HOST}:{port}"
     os.environ["PREFECT_API_URL"] = f"{address}/api"
-    start = [sys.executable, "-m", "prefect", "--no-prompt", "server", "start", "--host", _HOST, "--port", str(port)]
+    start = [sys.executable, "-m", "prefect", "--no-prompt", "server", "start", "--host", HOST, "--port", str(port)]
     with subprocess.Popen(start, stdout=subprocess.DEVNULL) as server:
         try:
             _wait_for(server, port)
@@ -48,9 +47,9 @@ def _serve(every: timedelta) -> None:
     from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
     from prefect.schedules import Interval
 
-    from flows.reproduce import reproduce
+    from flows.reproduce import scheduled
 
-    reproduce.serve(
+    scheduled.serve(
         "pipeline",
         schedule=Interval(every, anchor_date=datetime.now(UTC) + timedelta(seconds=15)),
         # DVC holds a lock, so a run that falls due during another has nothing to wait for.
@@ -59,14 +58,9 @@ def _serve(every: timedelta) -> None:
     )
 
 
-def _listens(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex((_HOST, port)) == 0
-
-
 def _wait_for(server: "subprocess.Popen[bytes]", port: int) -> None:
     end = time.monotonic() + _START_SECONDS
-    while not _listens(port):
+    while not listens(port):
         if server.poll() is not None or time.monotonic() > end:
             raise CommitwrightError("the Prefect server did not start")
         time.sleep(0.2)
