@@ -41,4 +41,5 @@ $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	.venv/bin/pip install --constraint constraints.txt --editable '.[dev]'
 	@.venv/bin/python -c 'from commitwright.evaluate import wordnet; wordnet.install()'
+	@.venv/bin/python -m compileall -q src stages flows
 	@touch $@
