@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.pipeline import make_pipeline
@@ -61,8 +61,8 @@ def _answers(
     chances = [fitted.chances(states(row.text)) for row in asked]
     linear = {}
     for question, yes in QUESTIONS.items():
-        ngrams = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
-        model = make_pipeline(ngrams, LogisticRegression(C=10, class_weight="balanced"))
+        ngrams = CountVectorizer(ngram_range=(1, 2))  # unlike TF-IDF, counts keep the length, which tells of a why
+        model = make_pipeline(ngrams, LogisticRegression(class_weight="balanced", max_iter=1000))
         model.fit([row.text for row in known], [row.label in yes for row in known])
         linear[question] = model.predict([row.text for row in asked]).tolist()
     return {
