@@ -76,6 +76,7 @@ stages:
         - data/${item}/encoder
         - stages/classify.py
         - ${lib}/changes/diff.py
+        - ${lib}/changes/facts.py
         - ${lib}/changes/roles.py
         - ${lib}/changes/secrets.py
         - ${lib}/changes/shorten.py

@@ -132,6 +132,14 @@ def test_an_unusable_reply_is_retried_once_and_then_named(repo, model, unusable)
     assert (done.stdout, len(model.requests)) == ("", 2)
 
 
+def test_new_code_is_not_docs_in_a_file_whose_history_is_all_comments(repo):
+    for number in range(24):
+        repo.append({"src/parser.py": f"# Reads the trailer data, part {number}.\n"})
+        repo.git("commit", "-qm", f"docs: explain part {number}")
+    repo.append(NEW_READER)
+    assert repo.suggest().startswith("feat")
+
+
 def test_a_long_subject_and_a_missing_prefix_are_repaired(project, model):
     project.append(NEW_READER)
     model.default = "Read the trailers that stand at the very end of the longer packets whenever present."

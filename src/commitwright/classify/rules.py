@@ -3,6 +3,7 @@
 import re
 
 from commitwright.changes.diff import Change, FileChange
+from commitwright.changes.facts import definitions
 
 _BY_ROLE = {"docs": "docs", "changelog": "docs", "test": "test", "ci": "ci", "build": "build", "lock": "build"}
 _COMMENT = re.compile(r"\s*(?://|/\*|\*(?: |/|$)|#(?: |$)|<!--|-- |$)")
@@ -24,6 +25,14 @@ def intent_of(change: Change) -> str:
         return "feat"
     moved = any(file.status in ("renamed", "deleted") for file in source)
     return "refactor" if moved or deletions > 2 * additions or deletions > 20 else "fix"
+
+
+def only_new_code(change: Change) -> bool:
+    """Source that gains a definition, with no comment edited and no other file. No history makes that `docs`."""
+    edited = [line for file in change for line in file.added + file.removed if line.strip()]
+    if any(file.role != "source" for file in change) or any(map(_COMMENT.match, edited)):
+        return False
+    return any(set(definitions(file.added)) - set(definitions(file.removed)) for file in change)
 
 
 def main_file(change: Change) -> FileChange:

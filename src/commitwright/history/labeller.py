@@ -9,7 +9,7 @@ from commitwright.changes.grounding import evidence, ungrounded
 from commitwright.changes.words import words
 from commitwright.classify import linear
 from commitwright.classify.features import Features, features
-from commitwright.classify.rules import intent_of, main_file
+from commitwright.classify.rules import intent_of, main_file, only_new_code
 from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.check import allows_scope
 from commitwright.conventions.header import Header
@@ -77,6 +77,8 @@ def with_labels(context: Context, change: Change, part: Change, author: str, mod
         # A young model has not met every type yet, and paths leave no doubt about these.
         if by_rule in ("docs", "test", "ci") and by_rule not in guess.types and _about(model)[1] < _YOUNG:
             guess = replace(guess, types=[by_rule, *guess.types])
+        if guess.types[0] == "docs" and only_new_code(part):
+            guess = replace(guess, types=[by_rule, *guess.types[1:]])
     else:
         components = [header.type for header in neighbours] if style.convention == "component" else []
         guess = linear.Guess(components, [*(header.scope for header in neighbours), *mentioned])
