@@ -115,6 +115,12 @@ def test_a_server_that_is_down_is_named():
             open_writer("tiny", f"http://127.0.0.1:{unused.getsockname()[1]}/v1", None).write(REQUEST)
 
 
+@pytest.mark.parametrize("url", ["localhost:11434/v1", "http://127.0.0.1:76970/v1", "http://a b/v1"])
+def test_a_mistyped_url_is_refused(url):
+    with pytest.raises(CommitwrightError, match="should look like"):
+        open_writer("tiny", url, None)
+
+
 def test_a_cap_spent_on_reasoning_gets_more_room_once(endpoint, writer):
     endpoint.script = [completion("", "length")]
     assert ask(writer) == endpoint.default

@@ -27,6 +27,7 @@ _ATTEMPTS_TO_CONNECT = 3
 _MOST_OTHERS = 7
 _CAPS = {"max_tokens", "max_completion_tokens"}
 _OPTIONAL = ("max_tokens", "max_completion_tokens", "temperature", "top_p", "store")
+_URL = re.compile(r"https?://(?:[^/\s]*@)?(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::(?P<port>\d{1,5}))?(?:[/?]\S*)?")
 _OVERFLOW = re.compile(
     r"context[ _-]?(length|window|size|limit)|too (long|many tokens|large)|maximum .{0,30}(length|tokens)|n_ctx", re.I
 )
@@ -57,7 +58,7 @@ class EndpointWriter:
         self, model: str, base_url: str, api_key: str | None, deadline: float, memory: Path | None, sdk: bool
     ) -> None:
         """`deadline` bounds one request with all its retries. Rejected fields are remembered in the `memory` folder."""
-        if not re.fullmatch(r"https?://(?:[^/\s]*@)?(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::\d{1,5})?(?:[/?]\S*)?", base_url):
+        if not (url := _URL.fullmatch(base_url)) or int(url["port"] or 0) >= 2**16:
             raise CommitwrightError("the endpoint's URL should look like http://localhost:11434/v1")
         address = urlsplit(base_url)
         if api_key and not re.fullmatch(r"[!-~]+", api_key.strip()):
