@@ -17,7 +17,7 @@ _REQUESTS_AT_ONCE = 8
 
 @click.group("study")
 def command() -> None:
-    """Have people, or a model, rate a run's messages blind.
+    """Have people or a model rate a run's messages blind.
 
     \b
     commitwright eval --json > run.json
