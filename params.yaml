@@ -200,13 +200,13 @@ ablations:
       all-MiniLM-L6-v2: sentence-transformers/all-MiniLM-L6-v2
       mxbai-embed-large-v1: mixedbread-ai/mxbai-embed-large-v1
     fixed: {writer.rendering: completion, embedding.chunk_size: null, corpus.filters.max_diff_chars: 600}
-    pool: 150
+    pool: 1000
   examples:
     corpus: angular
     systems: [eri_lexical]
     parameter: systems.eri_lexical.examples
     values: {"1": 1, "3": 3, "5": 5, "10": 10}
-    fixed: {writer.rendering: completion, writer.diff_chars: 300}
+    fixed: {writer.rendering: completion}
   filter:
     corpus: mcmd
     systems: [eri_lexical, eri_semantic]
