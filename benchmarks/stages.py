@@ -1,11 +1,15 @@
 """Times the stages from empty caches, on a small and a large corpus, against an instant endpoint."""
 
 from collections import defaultdict
+from pathlib import Path
 from typing import Any
+
+import polars as pl
 
 from benchmarks.bench import serve
 from benchmarks.timing import LARGE, SMALL, record, repository
 from benchmarks.workspace import workspace
+from commitwright.classify.what_why.labels import FILES
 from commitwright.writers.base import Reply
 from stages.run import command
 
@@ -16,7 +20,19 @@ _POOLED = [
     *(f"generate {system}" for system in _SYSTEMS),
     *("score", "report"),
 ]
+_ON_OWN_FILES = ["what_why", "curate", "import_outputs"]
 _REPLAYED = ["retrieve_history", "lessons", "tune"]
+
+
+def _own_files(dataset: Path, folder: Path) -> Path:
+    """Labels and predictions of the corpus's size. They say nothing true, which makes no difference to the time."""
+    rows = pl.read_parquet(dataset).with_row_index()
+    folder.mkdir()
+    labels = rows.select(new_message1="message", label=pl.col("index") % 4, repo_id=pl.lit("one"))
+    for name in FILES:
+        labels.write_csv(folder / name)
+    rows.select("id", pl.col("message").reverse()).write_csv(predictions := folder / "predictions.csv")
+    return predictions
 
 
 def main() -> None:
@@ -33,6 +49,11 @@ def main() -> None:
             pooled = source | {"split": {"test": 0.1}, "systems": _SYSTEMS, "reference": "arc_pr"}
             place.select(f"pooled{size}", pooled, writer={"model": "instant"}, race={"commits": size // 10})
             for step in _POOLED:
+                run(step, f"pooled{size}", size)
+            file = _own_files(place.folder / f"data/pooled{size}/dataset.parquet", place.folder / f"files{size}")
+            curated = pooled | {"curate": True, "imported": {"other": {"file": str(file)}}}
+            place.select(f"pooled{size}", curated, writer={"model": "instant"}, what_why={"labels": str(file.parent)})
+            for step in ("resolve", *_ON_OWN_FILES):
                 run(step, f"pooled{size}", size)
             replayed = source | {"systems": ["commitwright_tuned"], "reference": "commitwright_tuned"}
             replayed["split"] = {"by": "replay", "test": size // 10, "valid": 4}
