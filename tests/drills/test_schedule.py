@@ -9,13 +9,20 @@ from projects import wait_for
 
 from flows.ports import free_port, listens
 
+KILLED_ABLATION = """
+import os
+from stages import editing
+
+with editing.changed({"corpora": {"self": {"sources": [{"git": "elsewhere"}]}}}):
+    os._exit(0)
+"""
+
 
 def test_the_schedule_picks_up_new_commits(pipeline):
     port = free_port()
     light = {"corpora.self.systems": ["nngen"], "corpora.self.reference": "nngen", "systems": {"nngen": {}}}
     pipeline.configure({**light, "runtime.port": port, "runtime.every_minutes": 0.2})
-    kill = "import os; from stages import editing\nwith editing.changed({'selected': ['vdo']}): os._exit(0)"
-    pipeline.run("python", "-c", kill)  # as a killed `make repro CORPUS=vdo` leaves params.yaml
+    pipeline.run("python", "-c", KILLED_ABLATION)
 
     def finished_runs():
         query = {"flows": {"name": {"any_": ["reproduce"]}}, "flow_runs": {"state": {"type": {"any_": ["COMPLETED"]}}}}
