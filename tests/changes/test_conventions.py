@@ -1,3 +1,6 @@
+import re
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -66,3 +69,14 @@ def test_bots_and_routine_commits_are_recognised():
 def test_the_tense_follows_history():
     style = detect(["Added the parser", "Fixed the router", "Dropped the cache"])
     assert compose(Header("", "", "stop the clock"), style) == "Stopped the clock"
+
+
+def test_a_convention_needs_only_its_entry_to_be_detected(monkeypatch):
+    def parse(line):
+        found = re.fullmatch(r"\[(\w+)\] (.+)", line)
+        return found and Header(found[1], "", found[2])
+
+    monkeypatch.setitem(CONVENTIONS, "bracket", SimpleNamespace(TYPES=(), parse=parse))
+    style = detect(["[parser] add a reader", "[cache] drop the lock"])
+    assert (style.convention, style.capitalised) == ("bracket", False)
+    assert style.subject_of("[ui] fix it") == "fix it"

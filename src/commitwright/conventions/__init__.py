@@ -10,6 +10,7 @@ CONVENTIONS: dict[str, Convention] = {
     "verb-object": verb_object,
     "free": free,
 }
+"""A line that fits several belongs to the first."""
 
 
 def split(line: str, convention: str) -> Header:

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from commitwright.conventions import CONVENTIONS, angular, component, gitmoji, verb_object
+from commitwright.conventions import CONVENTIONS, angular, verb_object
 from commitwright.conventions.header import Header
 from commitwright.conventions.tickets import Placement, take_ticket
 from commitwright.conventions.verbs import Tense, verb_of
@@ -49,8 +49,7 @@ class Style:
     def subject_of(self, line: str) -> str:
         """Without prefix or ticket, even if the line is from the time of another convention."""
         line = take_ticket(line)[0]
-        header = angular.parse(line) or gitmoji.parse(line) or component.parse(line)
-        return header.subject if header else line
+        return next((header.subject for _, header in _prefixed(line)), line)
 
 
 def detect(subjects: Sequence[str], **fixed: Any) -> Style:
@@ -83,9 +82,17 @@ def detect(subjects: Sequence[str], **fixed: Any) -> Style:
 
 
 def _family(line: str) -> str:
-    if (header := angular.parse(line)) and (header.scope or header.type in (*angular.TYPES, *_ALSO_ANGULAR)):
-        return "angular"
-    return "gitmoji" if gitmoji.parse(line) else "component" if component.parse(line) else "free"
+    for name, header in _prefixed(line):
+        if name != "angular" or header.scope or header.type in (*angular.TYPES, *_ALSO_ANGULAR):
+            return name
+    return "free"
+
+
+def _prefixed(line: str) -> Iterator[tuple[str, Header]]:
+    """Its readings by the conventions that put a prefix before the subject."""
+    for name, convention in CONVENTIONS.items():
+        if name not in ("verb-object", "free") and (header := convention.parse(line)):
+            yield name, header
 
 
 def _vote(values: Iterable[Value], default: Value) -> Value:

@@ -4,6 +4,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, model_validator
 
+from commitwright.conventions import CONVENTIONS
+
 SUFFIXES = {
     "java": (".java",),
     "python": (".py",),
@@ -25,7 +27,7 @@ class Source(Section):
     language: Literal["java", "python", "csharp", "cpp", "javascript"] | None = None
     side: Literal["train", "valid", "test"] | None = None
     """Where all its commits go in a split that is `given`."""
-    convention: Literal["angular", "gitmoji", "component", "verb-object", "free"] | None = None
+    convention: str | None = None
     test: PositiveInt | None = None
     """In a replay, its own number of test commits."""
     group: str = Field("", pattern=r"^[a-z0-9_]*$")
@@ -36,6 +38,8 @@ class Source(Section):
             raise ValueError("a source is either `git` (with an optional `rev`), `chronicle` or `mcmd`")
         if self.mcmd and not self.language:
             raise ValueError(f"an `mcmd` source needs a `language`: one of {', '.join(SUFFIXES)}")
+        if self.convention not in (None, *CONVENTIONS):
+            raise ValueError(f"unknown convention '{self.convention}'; choose from {', '.join(CONVENTIONS)}")
         return self
 
 
