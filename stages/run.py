@@ -1,5 +1,6 @@
 """What every stage shares: where its files are, and how it starts and fails."""
 
+import errno
 import json
 import os
 import sqlite3
@@ -108,6 +109,10 @@ def command(main: Callable[..., None]) -> None:
         main(*sys.argv[1:])
     except (CommitwrightError, OSError, sqlite3.OperationalError) as error:
         sys.exit(f"error: {error}")
+    except Exception as error:
+        if os.strerror(errno.ENOSPC) not in str(error):  # libraries in Rust have errors of their own for it
+            raise
+        sys.exit("error: the disk is full; make room, and run again")
     except KeyboardInterrupt:
         sys.exit(130)
 

@@ -28,6 +28,8 @@ class Store:
                 f"""PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA user_version = {FORMAT};
                 CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value BLOB NOT NULL)"""
             )
+        except sqlite3.OperationalError as error:
+            raise CommitwrightError(f"cannot open {path} ({error}); is its disk full, or read-only?") from error
         except sqlite3.DatabaseError as error:
             raise CommitwrightError(f"cannot open {path} ({error}); move it away to start an empty one") from error
 

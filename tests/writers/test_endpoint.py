@@ -155,3 +155,11 @@ def test_the_key_of_a_stored_reply_never_changes(tmp_path):
     store.put([("dcdff09ebef4871c77286af1c4f39c54462678878804db34ab55c676bc03112d", b'{"text": "fix: kept"}')])
     writer = CachedWriter(open_writer("tiny", "http://127.0.0.1:1/v1", None), store)
     assert writer.write(REQUEST).text == "fix: kept"
+
+
+def test_only_a_damaged_cache_is_to_be_moved_away(tmp_path):
+    (tmp_path / "damaged").write_text("no database" * 20)
+    with pytest.raises(CommitwrightError, match="move it away"):
+        Store(tmp_path / "damaged")
+    with pytest.raises(CommitwrightError, match="full, or read-only"):
+        Store(tmp_path)
