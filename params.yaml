@@ -4,7 +4,7 @@ selected: [self]
 corpora:
   self:
     sources:
-      - {git: ., rev: "11eff429d61c2aeba594b7350fda854753539179"}
+      - {git: ., rev: "4a0c301fb20543997bba0860850661b3ff7c47eb"}
     filters: {format: angular}
     split: {by: stratified, test: 0.2, valid: 0.1}
     systems: [floor, nngen, zero_shot, rag, arc_pr, arc_pr_golden, eri_lexical]
