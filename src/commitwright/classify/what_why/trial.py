@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 
 from commitwright.classify.what_why import network
 from commitwright.classify.what_why.labels import FILES, QUESTIONS, Labelled, read_labels
+from commitwright.errors import CommitwrightError
 from commitwright.hub import revision_of
 from commitwright.store import fingerprint
 
@@ -22,6 +23,12 @@ _RECIPE = 2  # raise it with any change to how training works, so that no run re
 
 def train_and_score(labels: Path, encoder: str, epochs: int, work: Path, checkpoint: Path) -> dict[str, Any]:
     train, valid, test, everything = (read_labels(labels / name) for name in FILES)
+    _need_both_answers(train, str(labels / FILES[0]))
+    folds = []
+    for out in sorted({row.project for row in everything}):
+        if known := [row for row in everything if row.project != out]:
+            _need_both_answers(known, f"{labels / FILES[-1]}, without the project '{out}',")
+            folds.append((known, _unseen(known, [row for row in everything if row.project == out])))
     reader = network.Reader(encoder)
 
     def fit(rows: Sequence[Labelled]) -> network.BiLstm:
@@ -29,25 +36,26 @@ def train_and_score(labels: Path, encoder: str, epochs: int, work: Path, checkpo
         return network.fit(reader, rows, epochs, work / f"{key}.pt")
 
     def scores(trials: Sequence[tuple[Sequence[Labelled], Sequence[Labelled]]]) -> dict[str, Any]:
-        answers = [_answers(known, asked, fit(known), reader.known) for known, asked in trials]
-        return _scores([row for _, asked in trials for row in asked], answers)
+        answers = [_answers(known, asked, fit(known), reader.known) for known, asked in trials if asked]
+        return _scores([row for _, asked in trials for row in asked], answers) if answers else {}
 
     network.save(fit(train), reader, checkpoint)
-    projects = sorted({row.project for row in everything})
-    folds = [
-        ([row for row in everything if row.project != out], [row for row in everything if row.project == out])
-        for out in projects
-    ]
     return {
         "valid": scores([(train, _unseen(train, valid))]),
         "test": scores([(train, test)]),
         "test_without_repeats": scores([(train, _unseen(train, test))]),
-        "one_project_out": scores([(known, _unseen(known, asked)) for known, asked in folds]) if len(folds) > 1 else {},
+        "one_project_out": scores(folds),
     }
 
 
 def says(question: str, chances: Sequence[float]) -> bool:
     return sum(chances[label] for label in QUESTIONS[question]) > 0.5
+
+
+def _need_both_answers(rows: Sequence[Labelled], where: str) -> None:
+    for question, yes in QUESTIONS.items():
+        if len({row.label in yes for row in rows}) == 1:
+            raise CommitwrightError(f"{where} answers '{question}' alike for every message, so nothing can be learned")
 
 
 def _unseen(known: Sequence[Labelled], asked: Sequence[Labelled]) -> list[Labelled]:
