@@ -29,8 +29,9 @@ def _own_files(dataset: Path, folder: Path) -> Path:
     rows = pl.read_parquet(dataset).with_row_index()
     folder.mkdir()
     labels = rows.select(new_message1="message", label=pl.col("index") % 4, repo_id=pl.lit("one"))
-    for name in FILES:
-        labels.write_csv(folder / name)
+    tenth = rows.height // 10
+    for name, part in zip(FILES, (labels[2 * tenth :], labels[tenth : 2 * tenth], labels[:tenth], labels), strict=True):
+        part.write_csv(folder / name)
     rows.select("id", pl.col("message").reverse()).write_csv(predictions := folder / "predictions.csv")
     return predictions
 
