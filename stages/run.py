@@ -7,7 +7,7 @@ import sqlite3
 import subprocess
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,7 @@ from stages.params import Corpus, Params, Runtime, load
 class Run:
     name: str
     params: Params
+    outputs: set[Path] = field(default_factory=set, compare=False)
 
     @property
     def corpus(self) -> Corpus:
@@ -61,9 +62,10 @@ class Run:
             self.metrics(name).unlink(missing_ok=True)
 
     def output(self, name: str) -> Path:
-        """An output folder. It stays empty in a stage that is not needed."""
+        """An output folder. It stays unused in a stage that is not needed."""
         folder = self.data(name)
         folder.mkdir(exist_ok=True)
+        self.outputs.add(folder)
         return folder
 
 
@@ -101,7 +103,14 @@ def run_dvc(*targets: str, env: Mapping[str, str] = os.environ) -> None:
 
 def stage(main: Callable[..., None]) -> None:
     """Calls `main` with the run for the corpus named on the command line, then any further arguments."""
-    command(lambda name, *rest: main(Run(name, load()), *rest))
+
+    def whole(name: str, *rest: str) -> None:
+        main(run := Run(name, load()), *rest)
+        for folder in run.outputs:
+            if not any(folder.iterdir()):  # DVC warns of an empty folder each time a stage mentions it
+                (folder / "unused").touch()
+
+    command(whole)
 
 
 def command(main: Callable[..., None]) -> None:

@@ -45,6 +45,7 @@ def test_a_run_gives_scores_and_says_that_they_are_a_smoke_test(built):
     assert "arc_pr_golden (upper bound)" in built.first_output
     assert "the what/why step of the pool's filter is off" in built.first_output
     assert "only a smoke test" in built.first_output
+    assert "is empty" not in built.first_output
     assert built.metrics("corpus")["kept"] == {"test": 4, "train": 14, "valid": 2}
     assert all("macro_f1" in built.metrics("classifier")[name]["test"] for name in ("linear", "encoder"))
     usage = built.metrics("run")["usage"]["zero_shot"]
