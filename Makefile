@@ -1,5 +1,6 @@
 PYTHON ?= python3
 INSTALLED := .venv/installed
+NODE_TOOLS := tests/tools/node_modules/installed
 PYTEST := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= .venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 .PHONY: install repro serve preset ablation test drills lint docs benchmark
@@ -18,7 +19,7 @@ preset: $(INSTALLED)
 ablation: $(INSTALLED)
 	@stages/python stages.ablate $(NAME)
 
-test: $(INSTALLED)
+test: $(INSTALLED) $(NODE_TOOLS)
 	$(PYTEST) --ignore tests/drills
 
 drills: $(INSTALLED)
@@ -43,3 +44,7 @@ $(INSTALLED): pyproject.toml constraints.txt
 	@.venv/bin/python -c 'from commitwright.evaluate import wordnet; wordnet.install()'
 	@.venv/bin/python -m compileall -q src stages flows
 	@touch $@
+
+# Without npm, the tests against husky, lefthook and commitlint skip. Install scripts would put hooks into this clone.
+$(NODE_TOOLS): tests/tools/package.json
+	@if command -v npm >/dev/null; then npm install --prefix tests/tools --no-package-lock --ignore-scripts --silent && touch $@; fi

@@ -58,6 +58,13 @@ def wordnet():
     return load() or missing("WordNet is not installed")
 
 
+@pytest.fixture(scope="session")
+def node_modules():
+    """Holds the real husky, lefthook and commitlint, which `make test` installs."""
+    folder = ROOT / "tests" / "tools" / "node_modules"
+    return folder if folder.is_dir() else missing("the packages of tests/tools/package.json are not installed")
+
+
 @pytest.fixture(scope="module")
 def chromium():
     """Not for the session, because Playwright's event loop holds the main thread while it lives."""
