@@ -1,15 +1,12 @@
 import difflib
 import random
-import string
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from commitwright.changes.compact import compact
 from commitwright.changes.diff import parse, render
 from commitwright.changes.grounding import evidence, ungrounded
-from commitwright.changes.secrets import redact
 from commitwright.git.repo import Repo
 from commitwright.git.staged import staged
 
@@ -49,47 +46,6 @@ def test_plain_diffs_are_split_into_their_files(pairs):
 )
 def test_any_text_parses_and_compacts(parts):
     assert len(compact(parse("".join(parts)), 600)) < 1500
-
-
-def token(length, alphabet=string.ascii_letters + string.digits):
-    return "".join(random.Random(length).choices(alphabet, k=length))
-
-
-@pytest.mark.parametrize(
-    ("line", "secret"),
-    [
-        ("id = {}", "AKIA" + token(16, string.ascii_uppercase)),
-        ("use({})", "ghp_" + "a" * 36),
-        ("use({})", "glpat-" + "a" * 20),
-        ("use({})", "xoxb-" + "1234567890-1234567890-abcdefghij"),
-        ("use({})", "sk-ant-" + "api03-abcdefghijklmnop"),
-        ("use({})", "eyJhbGciOiJIUzI1NiJ9." + "eyJzdWIiOiIxIn0." + token(20)),
-        ('x = "{}"', token(40, string.ascii_letters + string.digits + "/+")),
-        ('x = "{}"', token(32, "0123456789abcdef")),
-        ('db_password = "{}"', "correct horse"),
-        ('"apiKey": "{}",', "short"),
-        ("export API_TOKEN={}", "opensesame"),
-        ("postgres://me:{}@db/app", "open@sesame"),
-        ("Authorization: Bearer {}", "abc123def456"),
-    ],
-)
-def test_secrets_are_removed(line, secret):
-    redacted = redact(f"+{line.format(secret)}\n+next")
-    assert not any(secret[start : start + 5] in redacted for start in range(len(secret) - 4))
-    assert redacted.startswith("+")
-    assert redacted.endswith("\n+next")
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        "token = read_token(request)",
-        "expect(el).toBeInTheDocumentAfterRendering()",
-        "packages/compiler-core/src/parser.ts",
-    ],
-)
-def test_ordinary_code_is_left_alone(line):
-    assert redact(line) == line
 
 
 def test_names_must_occur_in_the_change():

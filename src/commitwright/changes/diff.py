@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from commitwright.changes.roles import Role, role_of
-from commitwright.changes.secrets import redact
+from commitwright.changes.secrets import redact_patch
 
 MAX_FILE_CHARS = 20_000
 _MAX_PATH_CHARS = 4096
@@ -51,7 +51,7 @@ class FileChange:
         """The first MAX_FILE_CHARS of the patch, without secrets or terminal escapes."""
         if "secret" in (self.role, role_of(self.old_path)):
             return ""
-        return redact(printable(self.raw), settings=self.role in ("config", "ci"))
+        return redact_patch(printable(self.raw), self.path)
 
     @cached_property
     def added(self) -> list[str]:

@@ -6,10 +6,15 @@ from typing import Literal
 
 Role = Literal["secret", "lock", "generated", "changelog", "ci", "test", "docs", "build", "data", "config", "source"]
 
+_SETTINGS = r"(json|ya?ml|toml|ini|cfg|conf|properties|txt|csv|xml)"
+_COPY = r"([._-](bak|backup|old|orig|save|copy|local|dev|staging|prod|production|\d+)|~){0,3}"
+
 # The first pattern that matches the lower-cased path decides.
 _PATTERNS: dict[Role, str] = {
-    "secret": r"(^|/)(\.env(rc|[._-][^/]*)?|id_(rsa|dsa|ecdsa|ed25519)|\.(netrc|pgpass|pypirc|htpasswd|git-credentials)"
-    r"|(credentials|secrets?)(\.(json|ya?ml|toml|ini|txt))?)$|\.(env|pem|key|p12|pfx|ppk|jks|keystore|tfvars|tfstate)$",
+    "secret": rf"((^|/)(\.env(rc|[._-][^/]*)?|id_(rsa|dsa|ecdsa|ed25519)|[._]netrc|kubeconfig|\.kube/config"
+    rf"|\.?(pgpass|pypirc|htpasswd|git-credentials|dockercfg|vault[_-]pass\w*)|([\w.-]*[._-])?(passwords?|token|api[_-]?key)\.txt"
+    rf"|([\w.-]*[._-])?(credentials|secrets?)(([._-][\w.-]*)?\.{_SETTINGS})?|\.?secrets?/[\w-]+(\.{_SETTINGS})?)"
+    rf"|\.(env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfvars(\.json)?|tfstate)){_COPY}$",
     "lock": r"\.lock[b]?$|\.lockfile$|[-.]lock\.(json|ya?ml|hcl|toml)$|(^|/)(go\.sum|npm-shrinkwrap\.json)$",
     "generated": r"\.(min\.(js|css)|map)$|(^|/)(dist|vendor|node_modules)/|_pb2\.py$|\.pb\.go$",
     "changelog": r"(^|/)(change(log|s)|history|news|release[-_]notes)(\.(md|rst|txt|adoc))?$"

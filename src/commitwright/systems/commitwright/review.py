@@ -5,7 +5,7 @@ import textwrap
 from dataclasses import replace
 
 from commitwright.changes.grounding import evidence, ungrounded
-from commitwright.changes.secrets import MARK, redact
+from commitwright.changes.secrets import MASK, redact
 from commitwright.changes.words import words
 from commitwright.conventions import angular
 from commitwright.conventions.check import allows_scope
@@ -63,7 +63,7 @@ def _header(line: str, case: Case, shown: str) -> Header:
 
 def fault(subject: str, case: Case, shown: str) -> str | None:
     context = case.context
-    if not re.search(r"\w", subject) or MARK in subject:
+    if not re.search(r"\w", subject) or MASK in subject:
         return "it has no usable subject"
     if unknown := ungrounded(subject, shown):
         return f"it names {unknown[0]}, which the change does not show"

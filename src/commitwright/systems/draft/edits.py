@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from commitwright.changes import facts
+from commitwright.systems.draft.quoting import quotable
 from commitwright.systems.draft.view import IDENTIFIER, Proposal, View
 
 
@@ -34,6 +35,7 @@ def propose(view: View) -> Iterator[Proposal]:
         and IDENTIFIER.fullmatch(old[0])
         and IDENTIFIER.fullmatch(new[0])
         and len(old[0] + new[0]) > 5
+        and quotable(view, f"{old[0]} {new[0]}")
     )
     for (before, after), _ in names.most_common(2):
         if after in view.defined and before in view.lost(facts.definitions, view.core):

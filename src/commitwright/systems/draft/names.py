@@ -8,6 +8,7 @@ from itertools import combinations
 from commitwright.changes import facts
 from commitwright.changes.diff import FileChange
 from commitwright.changes.words import words
+from commitwright.systems.draft.quoting import quotable
 from commitwright.systems.draft.view import IDENTIFIER, Proposal, View, topic
 
 _KEYWORDS = frozenset(
@@ -25,7 +26,9 @@ def propose(view: View, salience: Callable[[str], float]) -> Iterator[Proposal]:
     """`salience` says how likely a text's words are to be in the real subject; only the best names are tried."""
 
     def best(names: list[str], limit: int = _BEST) -> list[str]:
-        usable = [name for name in names[:150] if len(name) > 2 and name.lower() not in _KEYWORDS]
+        usable = [
+            name for name in names[:150] if len(name) > 2 and name.lower() not in _KEYWORDS and quotable(view, name)
+        ]
         return sorted(usable, key=salience, reverse=True)[:limit]
 
     code, source = view.code, view.having("source")

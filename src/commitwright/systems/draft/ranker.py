@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from commitwright.changes.grounding import ungrounded
-from commitwright.changes.secrets import MARK
+from commitwright.changes.secrets import MASK
 from commitwright.systems.draft import edits, files, names, precedents, prose, trees
 from commitwright.systems.draft.salience import Salience, tokens
 from commitwright.systems.draft.view import Proposal, View
@@ -31,7 +31,7 @@ def proposals(view: View, salience: Salience) -> list[Proposal]:
     shown = view.evidence
     distinct = {proposal.subject.lower(): proposal for proposal in reversed(found)}
     sound = [
-        item for item in reversed(distinct.values()) if MARK not in item.subject and not ungrounded(item.subject, shown)
+        item for item in reversed(distinct.values()) if MASK not in item.subject and not ungrounded(item.subject, shown)
     ]
     return sound[:_MOST]
 

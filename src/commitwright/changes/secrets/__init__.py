@@ -1,0 +1,94 @@
+"""Finds credentials in text and puts masks in their place. The lines stay, so a redacted patch still parses."""
+
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+from commitwright.changes.secrets import formats
+from commitwright.changes.secrets.files import syntax_of
+from commitwright.changes.secrets.names import has_hint
+from commitwright.changes.secrets.values import Span, is_wordlike
+
+MASK = "REDACTED"
+"""The word in every mask, such as [REDACTED] and [REDACTED:48213]."""
+
+_MASK_NUMBERS = 90_000
+_MASKED = re.compile(rf"\[{MASK}(?::\d+)?\]")
+_HUNK_HEADING = re.compile(r"^@@(?:[-+0-9, ]+@@)?", re.M)
+_MAX_REPEATED_VALUES = 50
+
+
+def redact(text: str) -> str:
+    """For prose, such as a message or a hint."""
+    spans = [*_secrets(text, ""), *formats.random_words(text)]
+    return _masked(text, spans, (f"[{MASK}:{number}]" if number > 1 else f"[{MASK}]" for number in count(1)))
+
+
+def redact_patch(hunks: str, path: str) -> str:
+    """Masks are numbered from a start that the path gives, so they differ between files and reveal nothing."""
+    sides = _sides(hunks)
+    secrets = {span for side in sides for span in _secrets(side, path)}
+    spans = [*secrets, *_repeats(hunks, secrets), *(span for side in sides for span in formats.random_words(side))]
+    first = zlib.crc32(path.encode(errors="replace")) % _MASK_NUMBERS
+    return _masked(hunks, spans, (f"[{MASK}:{number}]" for number in count(first)))
+
+
+def adds_secret(hunks: str, path: str) -> bool:
+    """Whether an added line has a credential that the file did not have. A mere hash or random word does not count."""
+    found = {
+        (hunks[hunks.rfind("\n", 0, a) + 1], hunks[a:b]) for side in _sides(hunks) for a, b in _secrets(side, path)
+    }
+    return bool({value for sign, value in found if sign == "+"} - {value for sign, value in found if sign != "+"})
+
+
+def _secrets(text: str, path: str) -> Iterator[Span]:
+    yield from formats.credentials(text)
+    if has_hint(text) or "data" in text.lower():
+        from commitwright.changes.secrets import bindings, tables  # compiling their patterns takes a few milliseconds
+
+        yield from bindings.named_values(text, syntax_of(path))
+        yield from tables.secret_cells(text, path)
+
+
+def _sides(hunks: str) -> list[str]:
+    """The file before and after the change, with each character at the offset that it has in the patch.
+
+    Signs become spaces and the other side's lines become line breaks. A NUL marks the gap before a hunk.
+    """
+    text = _HUNK_HEADING.sub(lambda heading: "\0" + "\n" * (len(heading[0]) - 1), hunks)
+    lines = text.split("\n")
+    signs = [sign for sign in "-+" if f"\n{sign}" in f"\n{text}"] or ["+"]
+    return [
+        "\n".join(
+            f" {line[1:]}" if line[:1] == sign else "\n" * len(line) if line[:1] in "+-\\" else line for line in lines
+        )
+        for sign in signs
+    ]
+
+
+def _repeats(text: str, secrets: Iterable[Span]) -> Iterator[Span]:
+    """Other places where a secret stands. One that is an ordinary word is not looked for, since code may use it too."""
+    values = sorted({text[start:end] for start, end in secrets if not is_wordlike(text[start:end])})
+    for value in values[:_MAX_REPEATED_VALUES]:
+        yield from (found.span() for found in re.finditer(rf"(?<!\w)(?<=.){re.escape(value)}(?!\w)", text))
+
+
+def _masked(text: str, spans: list[Span], masks: Iterator[str]) -> str:
+    """Equal values get one mask, and different values different ones, so that a changed secret is still a change."""
+    merged: list[list[int]] = []
+    masked = {place for found in _MASKED.finditer(text) for place in range(*found.span())} if spans else set()
+    for start, end in sorted(span for span in spans if not masked.issuperset(range(*span))):
+        if merged and start <= merged[-1][1]:
+            merged[-1][1] = max(merged[-1][1], end)
+        else:
+            merged.append([start, end])
+    unused = (mask for mask in masks if mask not in text)
+    assigned: dict[str, str] = {}
+    parts, done = [], 0
+    for start, end in merged:
+        if (value := text[start:end]) not in assigned:
+            assigned[value] = next(unused)
+        parts += [text[done:start], assigned[value]]
+        done = end
+    return "".join([*parts, text[done:]])

@@ -1,0 +1,18 @@
+"""What an unquoted word is in a file, judged by its path."""
+
+import re
+from typing import Literal
+
+Syntax = Literal["code", "data", "prose"]
+"""An unquoted word is a variable in code, and a value in data. In prose it is a value where it ends the sentence."""
+
+_CODE = re.compile(
+    r"\.(?:[cm]?[jt]sx?|vue|svelte|astro|coffee|pyi?|rb|php|pl|pm|go|rs|java|kts?|scala|groovy|gradle|cs|fs|vb|swift|mm?"
+    r"|[ch](?:c|h|pp|xx)?|dart|exs?|erl|hs|ml|clj[sc]?|el|lisp|lua|r|jl|nim|zig|sql|tf|hcl|nix|bicep|proto|graphql"
+    r"|s?css|less|sol|pas|snap)$"
+)
+_PROSE = re.compile(r"^$|\.(?:mdx?|rst|adoc|txt|html?|ngdoc|tex|po|[1-9])$")
+
+
+def syntax_of(path: str) -> Syntax:
+    return "code" if _CODE.search(path.lower()) else "prose" if _PROSE.search(path.lower()) else "data"

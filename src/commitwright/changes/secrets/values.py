@@ -1,0 +1,92 @@
+"""Whether a literal can be a secret, as opposed to a version, a number, a reference or a label."""
+
+import re
+from collections.abc import Iterator
+
+from commitwright.changes.secrets.names import Secrecy, secrecy_of, words_of
+
+Span = tuple[int, int]
+
+PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+
+_SCHEME = re.compile(r"(?:bearer|basic|token|bot|digest|apikey|api-key|key|oauth|ssws)(?: +|$)", re.I)
+_KEYWORDS = frozenset(
+    """true false yes no on off null nil none undefined nan empty required optional default auto inherit read write
+    include omit same-origin str string text int integer number bool boolean bytes any object unknown void latest next
+    utf8 utf-8 ascii hex base64 base64url latin1 binary sha1 sha256 sha512 md5 enabled disabled always never
+    invalid missing expired""".split()  # noqa: SIM905
+)
+_ONE_VERSION = r"[\^~<>=! ]{0,4}v?\d{1,4}(?:\.[\dx*]{1,8}){1,3}(?:[-+.]?(?:[ab]|rc|dev|post|next|pre)[\w.]*+)?"
+_VERSION = re.compile(
+    rf"{_ONE_VERSION}(?:[ ,|-]{{1,4}}{_ONE_VERSION})*|[\^~<>=]+ ?\d+|(?:workspace|catalog|npm|file|link):\S*"
+)
+_NUMBER = re.compile(r"[-+]?\d[\d_]*(?:\.\d+)?(?:ms|[smhd])?")
+_SHORTEST_PIN, _SHORTEST_NUMERIC_TOKEN, _SHORTEST_TOKEN, _SHORTEST_GENERATED = 4, 8, 3, 8
+_PLACEHOLDER = re.compile(
+    r"\[REDACTED(?::\d+)?\]|\$?\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|[$#%]\{[^{}]*\}|\$\(.*|\\\(\w.*?\)|\{[\w.\[\]()'\"!:]*\}"
+    r"|%\(\w+\)s|%[sdvq](?!\w)|%[A-Za-z_][\w():.]*%|@[A-Z_]+@|<[\w /|.-]+>|\$(?:[A-Z_][A-Z_\d]*|\d)(?!\w)|\\[nrt]|^:\w+$"
+)
+_FALLBACK = re.compile(r"\$\{[\w.-]+(?::[-=]?|=)(?![?+])([^${}]+)\}")
+_LOCATION = re.compile(
+    r"(?:\.{1,2}|~)/\S*|(?:/[a-z._-][\w.-]*){2,}/?|/[a-z_-]+|[A-Z]:\\\S*|[a-z][a-z+]*://\S*|(?:arn|vault|env|unix):\S+"
+    r"|[\w./-]+\.(?:pem|key|crt|p12|jks|json|ya?ml|txt|[cm]?[jt]sx?|py|html?|vue|go|md)"
+)
+
+
+def secret_parts(text: str, span: Span, name: str, level: Secrecy) -> Iterator[Span]:
+    """What to hide of the literal at `span`, which is given to `name`: all of it, the part that counts, or nothing."""
+    start, end = span
+    value = text[start:end].strip()
+    start = text.find(value, start)
+    if (scheme := _SCHEME.match(value)) and (" " in scheme[0] or "authorization" in name.lower()):
+        start, value, level = start + scheme.end(), value[scheme.end() :], min(level, Secrecy.ONE_WORD)
+    for fallback in _FALLBACK.finditer(value):
+        yield from secret_parts(text, (start + fallback.start(1), start + fallback.end(1)), name, level)
+    fixed = _PLACEHOLDER.sub("", value)
+    if fixed != value and not (level == Secrecy.ANY and sum(map(str.isalnum, fixed)) >= _SHORTEST_PIN):
+        level = min(level, Secrecy.GENERATED)
+    if _is_secret(fixed, name, level):
+        yield start, start + len(value)
+
+
+def looks_generated(value: str) -> bool:
+    """Whether it goes back and forth between letters and digits, or between cases, more than a name would."""
+    if " " in value.strip():
+        return False
+    for part in re.split(r"[-_./:=;,]", value):
+        if len(part) >= _SHORTEST_GENERATED and (pieces := PIECE.findall(part)):
+            many_digits = len(re.findall(r"[A-Za-z]\d", part)) > 1
+            if many_digits or (len(pieces) > 3 and sum(map(len, pieces)) < 2.5 * len(pieces)):
+                return True
+    return False
+
+
+def is_wordlike(value: str) -> bool:
+    """Whether ordinary code or prose could have the same text for another reason."""
+    return len(value) < 6 or not (re.search(r"[A-Za-z]", value) and re.search(r"[\d!@#$%^&*]", value))
+
+
+def _is_secret(value: str, name: str, level: Secrecy) -> bool:
+    if not re.search(r"[^\W_]", value) or value.lower() in _KEYWORDS:
+        return False
+    if _VERSION.fullmatch(value) or _LOCATION.fullmatch(value):
+        return False
+    if level <= Secrecy.GENERATED:
+        return level == Secrecy.GENERATED and looks_generated(value)
+    if _NUMBER.fullmatch(value):
+        is_password = level == Secrecy.ANY or re.search(r"pass|pw", name, re.I)
+        return value.isdigit() and len(value) >= (_SHORTEST_PIN if is_password else _SHORTEST_NUMERIC_TOKEN)
+    if value.startswith("$") and re.fullmatch(r"\$[\w:.]+", value) and secrecy_of(value):
+        return False
+    if " " in value:
+        return level == Secrecy.ANY and not _is_label(value)
+    spells_name = re.sub(r"[\W_]", "", value.lower()) == "".join(words_of(name))
+    return not spells_name and (level == Secrecy.ANY or len(value) >= _SHORTEST_TOKEN)
+
+
+def _is_label(phrase: str) -> bool:
+    """Text for a person to read, such as "Enter your password", speaks of the secret or ends like a sentence."""
+    speaks_of_it = any(secrecy_of(word) == Secrecy.ANY for word in phrase.split())
+    return (
+        phrase[0].isupper() and is_wordlike(re.sub(r"\b\d+\b|!$", "", phrase)) and (speaks_of_it or phrase[-1] in ".?:")
+    )
