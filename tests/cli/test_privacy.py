@@ -1,8 +1,17 @@
 """What may leave the machine, and what a repository may make the tool do."""
 
+import os
+import random
+import re
+import resource
+from functools import partial
+
 import pytest
 from endpoint import error
 from repository import NEW_READER
+
+from commitwright.changes.diff import FileChange
+from commitwright.changes.exclude import Exclusions, as_gitignore
 
 # Joined here so that no scanner mistakes this file for a leak.
 TOKEN = "ghp_" + "Zq7" * 12
@@ -88,6 +97,129 @@ def test_excluded_paths_are_neither_sent_nor_named(repo, model):
     mixed = repo.suggest("--show-prompt")
     assert "read_trailer" in mixed
     assert all(word not in alone + mixed for word in ("merger", "plan.py", "dump.sql"))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "hidden", "shown"),
+    [
+        ("app/[id]/", "app/[id]/page.py", "app/d/page.py"),
+        ("**/test", "src/test/page.py", "src/latest/page.py"),
+        ("*.py[cod]", "lib/page.pyc", "lib/other.py"),
+        ("src/*.py", "src/page.py", "src/deep/other.py"),
+        ("/plans", "plans/page.py", "docs/plans/other.py"),
+        ("./plans/", "plans/page.py", "docs/other.py"),
+        ("docs/internal", "site/docs/internal/page.py", "site/docs/other.py"),
+        (r"docs\Internal", "docs/internal/page.py", "docs/other.py"),
+        ("[user-id]/", "app/[user-id]/page.py", "app/other.py"),
+    ],
+)
+def test_a_pattern_excludes_what_it_means_and_no_more(repo, pattern, hidden, shown):
+    (repo.path / ".commitwright.toml").write_text(f"exclude = ['{pattern}']")
+    repo.stage({hidden: "merger = 1\n", shown: "public = 1\n"})
+    prompt = repo.suggest("--show-prompt")
+    assert "public = 1" in prompt
+    assert "merger" not in prompt
+
+
+def test_exclusions_agree_with_git(repo):
+    chance, parts = random.Random(0), ["a", "b", "ab", "a.py", "b.md"]
+    paths = sorted({"/".join([*chance.choices(parts[:3], k=n % 3), chance.choice(parts[3:])]) for n in range(60)})
+    repo.stage(dict.fromkeys(paths, "x\n"))
+    change = tuple(FileChange(path, path) for path in paths)
+    for _ in range(40):
+        pattern = chance.choice(["", "/"]) + "/".join(
+            chance.choices([*parts[:3], "*", "**", "a*", "?"], k=chance.randint(1, 2))
+        )
+        pattern += chance.choice(["", "/", "/*.py"])
+        by_git = repo.git("ls-files", "--cached", "--ignored", "--exclude", pattern).split()
+        visible = Exclusions((as_gitignore([pattern], repo.path, ""),)).visible(change)
+        assert [file.path for file in change if file not in visible] == by_git, pattern
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".commitwright.toml", "[tool.commitwright]\nexclude = ['internal/']"),
+        (".commitwright.toml", "ignore = ['internal/']"),
+        (".commitwright.toml", "exclude = ['internal/']\nExclude = []"),
+        *(
+            (".commitwright.toml", f"exclude = ['{p}']")
+            for p in ("*.{py,sql}", "internal/, db/", "!internal", "^internal")
+        ),
+        ("pyproject.toml", "[tool.commitwright]\ntypes = ['fix']\nexclude = ['internal/']"),
+    ],
+)
+def test_an_exclude_that_cannot_work_stops_everything(repo, model, name, text):
+    (repo.path / name).write_text(text)
+    repo.stage({"internal/plan.py": "merger = 1\n"})
+    assert name in repo.cli("suggest", status=1).stderr
+    assert model.requests == []
+
+
+def test_the_tracked_file_cannot_bring_back_what_the_user_excludes(repo, tmp_path):
+    (tmp_path / "commitwright").mkdir()
+    (tmp_path / "commitwright/config.toml").write_text("exclude = ['*.sql']")
+    (repo.path / ".commitwright.toml").write_text("exclude = ['*.snap', '!*.sql']")
+    repo.stage({"dump.sql": "merger\n", **NEW_READER})
+    assert "merger" not in repo.suggest("--show-prompt", env={"XDG_CONFIG_HOME": str(tmp_path)})
+
+
+def test_excluded_content_leaves_the_index(project):
+    project.commit("feat: plan the takeover", {"internal/plan.py": "merger = 1\n"})
+    project.commit("feat: count", {"internal/plan.py": "merger = 2\n", "count.py": "count = 1\n"})
+    (project.path / ".git/commitwright/index-1").mkdir()
+    (project.path / ".git/commitwright/index-1/commits.sqlite").write_text("merger")
+    project.append(NEW_READER)
+    project.suggest()
+    assert b"merger" in stored(project)
+    (project.path / ".commitwright.toml").write_text("exclude = ['internal/']")
+    assert "takeover" not in project.suggest("--show-prompt")
+    assert not any(word in stored(project) for word in (b"merger", b"takeover", b"plan.py"))
+
+
+def test_a_new_password_is_not_quoted_and_the_user_is_told(repo):
+    repo.commit("feat: start", {"settings.py": "DB_PASSWORD_PROD = 'changeme'\n"})
+    repo.cli("hook", "install")
+    repo.stage({"settings.py": "DB_PASSWORD_PROD = 'Xk9mPq2vLw7z'\n"})
+    suggested = repo.cli("suggest", "-n", "10")
+    hooked = repo.git("commit", "-q", check=False, env={**os.environ, "GIT_EDITOR": "true"})
+    said = suggested.stdout + repo.last_message()
+    repo.git("reset", "--soft", "HEAD^")
+    for done in (suggested, hooked, repo.cli("commit", "--yes")):
+        assert done.stderr.count("seems to hold a secret in settings.py") == 1
+    assert not any(word in said for word in ("Xk9m", "changeme", "whitespace", "REDACTED"))
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("a.py", "door = '{}'"),
+        ("a.py", "if door == '{}':"),
+        ("a.js", "open(`{}`)"),
+        ("a.py", 'door = """\n{}\n"""'),
+        ("a.yml", "door: {}"),
+        ("a.json", '"door": "{}"'),
+        ("a.xml", "<door>{}</door>"),
+        ("a.sh", "DOOR={}"),
+    ],
+)
+def test_the_draft_never_quotes_a_value(repo, name, line):
+    repo.commit("feat: start", {name: line.format("opensesame") + "\n"})
+    repo.stage({name: line.format("swordFish") + "\n"})
+    assert not re.search("sesame|sword", repo.suggest("-n", "10", "--body"), re.I)
+
+
+def test_a_version_bump_of_a_package_named_token_is_described(repo):
+    repo.commit("feat: start", {"package.json": '"jsonwebtoken": "^8.5.1"\n'})
+    repo.stage({"package.json": '"jsonwebtoken": "^9.0.2"\n'})
+    done = repo.cli("suggest")
+    assert ("jsonwebtoken to 9.0.2" in done.stdout, done.stderr) == (True, "")
+
+
+def test_a_message_is_written_when_no_file_can_be(repo):
+    repo.grow(60).append(NEW_READER)
+    small_files = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (4096, 4096))
+    assert "add read_trailer" in repo.suggest(preexec_fn=small_files, env={"PYTHONDONTWRITEBYTECODE": "1"})
 
 
 def test_a_misspelt_exclude_is_an_error(repo):

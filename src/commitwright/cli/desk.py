@@ -7,7 +7,7 @@ from typing import Any
 
 from commitwright import settings
 from commitwright.changes.diff import Change, FileChange, parse, printable
-from commitwright.changes.exclude import without
+from commitwright.changes.secret_files import secret_warning
 from commitwright.changes.secrets import redact
 from commitwright.cli import say
 from commitwright.errors import CommitwrightError
@@ -42,24 +42,27 @@ class Desk:
 
     def visible(self, change: Change) -> Change:
         """The change without its excluded paths. If that is all of it, a stand-in that shows nothing of them."""
-        kept = without(change, self.settings.get("exclude", ()))
-        return kept or _ALL_EXCLUDED
+        return self.settings.exclusions.visible(change) or _ALL_EXCLUDED
 
     def case(self, pending: staged.Pending, wishes: Wishes) -> Case:
         if not (change := parse(_within_limits(pending.patch))):
             raise CommitwrightError("found no diff: it should be UTF-8 text from `git diff` or `diff -u`")
         change = self.visible(change)
+        if warning := secret_warning(change):
+            self.notify(warning)
         if self.repo is None:
             return in_context(change, without_history(change, self.settings.style), wishes)
-        memory = Memory(self.repo, index_folder(self.repo), self.settings.style, _READING_SECONDS, self.notify)
-        context = memory.recall(change, pending.base, staged.author(self.repo))
+        context = self._memory(self.repo, _READING_SECONDS).recall(change, pending.base, staged.author(self.repo))
         return in_context(change, context, wishes)
 
     def read_history(self) -> None:
         """Builds the index and the classifier, which the first suggestion would otherwise wait for."""
         if self.repo:
-            memory = Memory(self.repo, index_folder(self.repo), self.settings.style, _READING_AHEAD_SECONDS)
-            memory.recall(_ALL_EXCLUDED, self.repo.resolve("HEAD"))
+            self._memory(self.repo, _READING_AHEAD_SECONDS).recall(_ALL_EXCLUDED, self.repo.resolve("HEAD"))
+
+    def _memory(self, repo: Repo, seconds: float) -> Memory:
+        exclusions = self.settings.exclusions
+        return Memory(repo, index_folder(repo, exclusions), self.settings.style, exclusions, seconds, self.notify)
 
     def write(self, case: Case) -> list[str]:
         """By the best method that the settings allow."""

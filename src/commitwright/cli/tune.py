@@ -45,7 +45,9 @@ def command(minutes: float, count: int, model: str | None) -> None:
 
     from commitwright.tuning.adapt import Tuning, tune
 
-    contexts = recall_each(repo, [(commit.sha, commit.diff) for commit in commits], desk.settings.style)
+    contexts = recall_each(
+        repo, [(commit.sha, commit.diff) for commit in commits], desk.settings.style, desk.settings.exclusions
+    )
     past = zip(changes, tqdm(contexts, "reading history", len(commits), unit="commit"), commits, strict=True)
     cases = [(in_context(change, context), commit.message) for change, context, commit in past]
     cut = len(cases) - min(_HELD_BACK, len(cases) // 5)

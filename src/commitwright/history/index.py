@@ -12,6 +12,7 @@ from contextlib import closing
 from typing import NamedTuple
 
 from commitwright.changes.diff import Change, parse
+from commitwright.changes.exclude import Exclusions
 from commitwright.changes.words import words
 from commitwright.classify.features import Features, features, sample
 from commitwright.conventions.message import is_bot, subject_line
@@ -38,9 +39,9 @@ class Known(NamedTuple):
 
 
 class Index:
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: sqlite3.Connection, exclusions: Exclusions) -> None:
         """The caller holds the write lock for as long as it uses the index."""
-        self._db, self.search = db, Bm25(db, _FIELDS)
+        self._db, self._exclusions, self.search = db, exclusions, Bm25(db, _FIELDS)
         if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
             for statement in _TABLES:
                 db.execute(statement)
@@ -75,8 +76,10 @@ class Index:
             for sha, patch in found:
                 self._add(people.pop(sha), parse(patch or ""))
 
-    def _add(self, entry: Entry, change: Change) -> None:
-        subject = subject_line(entry.message)
+    def _add(self, entry: Entry, whole: Change) -> None:
+        """The subject of a commit to excluded files alone describes them, so it is left out too."""
+        change = self._exclusions.visible(whole)
+        subject = subject_line(entry.message) if change or not whole else ""
         statement = "INSERT INTO commits (sha, subject, routine) VALUES (?, ?, ?)"
         row = self._db.execute(statement, (entry.id, subject, is_routine(subject))).lastrowid or 0
         if change and subject:

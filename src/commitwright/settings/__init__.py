@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from commitwright.changes.exclude import Exclusions, as_gitignore
 from commitwright.folders import user_file
-from commitwright.settings.files import STYLE_KEYS, checked, read_own
+from commitwright.settings.files import STYLE_KEYS, checked, read_own, refuse_stray_exclude
 from commitwright.settings.linters import read_linters
 
 TRACKED_FILE = ".commitwright.toml"
@@ -28,6 +29,7 @@ class Settings:
     values: Mapping[str, Any]
     origins: Mapping[str, str]
     warnings: list[str]
+    exclusions: Exclusions = field(default_factory=Exclusions)
 
     def get(self, key: str, default: Any = None) -> Any:
         return self.values.get(key, default)
@@ -43,6 +45,7 @@ def load(top: Path | None, flags: Mapping[str, Any]) -> Settings:
     layers = [(str(user_file()), read_own(user_file()))]
     warnings: list[str] = []
     if top:
+        refuse_stray_exclude(top, TRACKED_FILE)
         layers += read_linters(top, warnings)
         tracked = read_own(top / TRACKED_FILE, STYLE_KEYS, warnings)
         layers.append((TRACKED_FILE, tracked))
@@ -57,4 +60,5 @@ def load(top: Path | None, flags: Mapping[str, Any]) -> Settings:
             adds = key == "exclude" and key in values
             values[key] = values[key] + value if adds else value
             origins[key] = f"{origins[key]} and {origin}" if adds else origin
-    return Settings(values, origins, warnings)
+    excluded = (as_gitignore(layer["exclude"], top, origin) for origin, layer in layers if layer.get("exclude"))
+    return Settings(values, origins, warnings, Exclusions(tuple(excluded)))

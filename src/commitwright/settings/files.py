@@ -1,5 +1,6 @@
 """Commitwright's own settings files, and what each key may hold."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -39,6 +40,15 @@ _RULES: dict[str, tuple[Callable[[Any], object], str]] = {
 }
 STYLE_KEYS = ("convention", "types", "scopes", "max_length", "language", "exclude")
 
+_LIKE_EXCLUDE = re.compile("exclu|ignore|skip|omit|hid|private|path")
+_STRAY_FILES = {
+    "pyproject.toml": r"^ *(?:\[tool\.commitwright\b.*\n(?:(?! *\[).*\n)*? *|(?:tool\.)?commitwright\b.*\b)exclude\b",
+    **dict.fromkeys(
+        ("commitwright.toml", ".commitwright.yaml", ".commitwright.yml", ".commitwright.json"), r"\bexclude\b"
+    ),
+    ".commitwrightignore": r"\S",
+}
+
 
 def read_text(path: Path) -> str:
     """Empty if there is no such file."""
@@ -51,24 +61,40 @@ def read_own(
     if not (text := read_text(path)):
         return {}
 
-    import tomllib
-
-    try:
-        values = {key.lower().replace("-", "_"): value for key, value in tomllib.loads(text).items()}
-    except tomllib.TOMLDecodeError as error:
-        raise CommitwrightError(f"{path} is not valid TOML: {error}") from None
+    parsed = _toml(text, path)
+    values = {key.lower().replace("-", "_"): value for key, value in parsed.items()}
+    if len(values) < len(parsed):
+        raise CommitwrightError(f"{path} has a key twice, in two spellings: keep one")
     for key in [key for key in values if key not in honoured]:
         import difflib
 
-        # A misspelt `exclude` would expose files, so a near miss is an error even where other keys are passed over.
+        # A misplaced `exclude` would expose files, so what could be one is an error even where keys are passed over.
         close = difflib.get_close_matches(key, list(honoured), n=1, cutoff=0.7)
-        nested = isinstance(values[key], dict) and values[key].keys() & set(honoured)
-        if close or nested or warnings is None:
+        if close or isinstance(values[key], dict | list) or _LIKE_EXCLUDE.search(key) or warnings is None:
             advice = f"did you mean '{close[0]}'?" if close else f"the keys are {', '.join(honoured)}, under no heading"
             raise CommitwrightError(f"{path}: unknown key {key!r}; {advice}")
         warnings.append(f"{path.name} sets style only, so {key!r} is ignored")
         del values[key]
     return checked(values, str(path))
+
+
+def refuse_stray_exclude(top: Path, tracked_file: str) -> None:
+    """Other tools take their settings from these files, so a user may well expect an `exclude` there to count."""
+    for name, keys in _STRAY_FILES.items():
+        text = (top / name).read_text(encoding="utf-8-sig", errors="replace") if (top / name).is_file() else ""
+        if re.search(keys, text, re.M):
+            raise CommitwrightError(
+                f"{name}: nothing was sent, because settings are not read there; move them to {tracked_file}"
+            )
+
+
+def _toml(text: str, path: Path) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise CommitwrightError(f"{path} is not valid TOML: {error}") from None
 
 
 def checked(values: Mapping[str, Any], origin: str) -> dict[str, Any]:
