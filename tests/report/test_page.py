@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from studies import HOSTILE, analysed, create, made_up_run, plainly, rate, study
 
+from commitwright.changes.diff import parse, render
 from commitwright.conventions import split
 from commitwright.errors import CommitwrightError
 from commitwright.evaluate.predictions import Predicted, Predictions
@@ -105,6 +106,23 @@ def test_the_explorer_filters_and_keeps_text_as_text(results, shown):
     assert page.inner_text("#found") == "0 of 4 commits"
     page.select_option("#repo", "")
     assert cells(page, "#commits .message") == ["fix: handle case 1"]
+
+
+def test_both_pages_say_what_is_cut_or_withheld(results, shown, visit):
+    large = "diff --git a/a.py b/a.py\n@@ -0,0 +1,421 @@" + f"\n+{'word ' * 25}" * 421
+    diff = render(parse(f"{large}\ndiff --git a/.env b/.env\n@@ -0,0 +1,20 @@" + "\n+A=opensesame" * 20))
+    commits = [replace(commit, diff=diff) for commit in results.predictions.commits]
+    create(run={"corpus": "mine", "commits": list(map(vars, commits))})
+    in_report = shown(replace(results, predictions=Predictions("mine", commits), precedents={}))
+    for_raters = visit(Path("studies/pilot/rate.html"))
+    for_raters.fill("#name", "r1")
+    for_raters.keyboard.press("Enter")
+    for page in (in_report, for_raters):
+        assert page.locator(".diff summary span").all_text_contents() == ["+421 \u22120", "+20 \u22120"]
+        assert page.locator(".diff .note").all_text_contents() == [
+            "The rest of this file's change is not shown.",
+            "This file's content is withheld, because it may hold secrets.",
+        ]
 
 
 def test_ablations_and_studies_of_the_corpus_are_drawn(results, shown):

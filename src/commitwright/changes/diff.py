@@ -15,10 +15,14 @@ _MAX_PATH_CHARS = 4096
 
 Status = Literal["modified", "added", "deleted", "renamed"]
 Kind = Literal["text", "binary", "symlink", "submodule"]
+Omission = Literal["", "cut", "withheld"]
 
 _FIELD = re.compile(
     r"^(new file mode|deleted file mode|old mode|new mode|rename from|rename to|copy to|index|---|\+\+\+) (.*)$", re.M
 )
+# This note stands above a file's first hunk, where none of its content can be.
+_OMISSION = re.compile(r"^\\ Content (cut|withheld): the whole patch has \+(\d{1,12}) -(\d{1,12}) lines\r?$", re.M)
+_BINARY = re.compile(r"^(?:Binary files |GIT binary patch)", re.M)
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
 _SIGNATURE = re.compile(r"\n-- \n(?=\w)")  # how `git format-patch` ends
@@ -36,8 +40,12 @@ class FileChange:
     additions: int = 0
     deletions: int = 0
     raw: str = field(default="", repr=False)
+    missing: Omission = ""
+    """Why `raw` is not the whole patch. The counts are those of the whole all the same."""
+    copied: bool = field(default=False, compare=False)
+    """The patch of a copy holds only how it differs from its original."""
 
-    @property
+    @cached_property
     def role(self) -> Role:
         return role_of(self.path)
 
@@ -52,6 +60,39 @@ class FileChange:
         if "secret" in (self.role, role_of(self.old_path)):
             return ""
         return redact_patch(printable(self.raw), self.path)
+
+    @property
+    def omission(self) -> Omission:
+        """Why `hunks` is not the whole patch."""
+        return "withheld" if self.raw and not self.hunks else self.missing
+
+    @property
+    def patch(self) -> str:
+        """What to store of the content: `hunks`, below a note of anything that they lack."""
+        if self.kind == "binary":
+            return "Binary files differ"
+        if not self.omission:
+            return self.hunks
+        note = f"\\ Content {self.omission}: the whole patch has +{self.additions} -{self.deletions} lines"
+        return f"{note}\n{self.hunks}" if self.hunks else note
+
+    @property
+    def has_edits(self) -> bool:
+        """Whether any line changed, be it shown or not."""
+        return bool(self.raw or self.missing)
+
+    @property
+    def is_new_and_empty(self) -> bool:
+        return self.status == "added" and self.kind == "text" and not (self.has_edits or self.copied)
+
+    @property
+    def new_line_ending(self) -> str:
+        """CRLF or LF if the added lines have it and the removed ones had the other. `hunks` shows neither."""
+        if "\r" not in self.raw:
+            return ""
+        lines = re.findall(r"(?m)^([-+]).*?(\r?)$(?!\n\\)", self.raw)
+        before, after = ({ending for sign, ending in lines if sign == side} for side in "-+")
+        return "" if not before or len(after) != 1 or before == after else "CRLF" if "\r" in after else "LF"
 
     @cached_property
     def added(self) -> list[str]:
@@ -89,7 +130,10 @@ def within(change: Change, limit: int) -> Change:
     for done, size in enumerate(sizes):
         share = limit // (len(sizes) - done)
         if size > share:
-            return tuple(replace(file, raw=_cut(file.raw, share)) for file in change)
+            return tuple(
+                replace(file, raw=_cut(file.raw, share), missing="cut") if len(file.raw) > share else file
+                for file in change
+            )
         limit -= size
     return change
 
@@ -111,10 +155,15 @@ def _parse_file(section: str) -> FileChange:
     elif "deleted file mode" in fields or fields.get("+++", "").startswith("/dev/null"):
         status, new = "deleted", old
     mode = fields.get("new file mode") or fields.get("deleted file mode") or fields.get("index", "")[-6:]
-    binary = "Binary files " in head or "GIT binary patch" in head
+    kind = _KINDS.get(mode, "binary" if not body and _BINARY.search(head) else "text")
     kept = _cut(body[1:], MAX_FILE_CHARS)
-    kind = _KINDS.get(mode, "binary" if binary else "text")
-    return FileChange(new, old, status, kind, fields.get("new mode", ""), body.count("\n+"), body.count("\n-"), kept)
+    additions, deletions = body.count("\n+"), body.count("\n-")
+    missing: Omission = "cut" if len(kept) < len(body) - 1 else ""
+    if "\\" in head and (note := _OMISSION.search(head)):
+        missing = "cut" if note[1] == "cut" else "withheld"
+        additions, deletions = max(additions, int(note[2])), max(deletions, int(note[3]))
+    new_mode, copied = fields.get("new mode", ""), "copy to" in fields
+    return FileChange(new, old, status, kind, new_mode, additions, deletions, kept, missing, copied)
 
 
 def _paths(names: str, fields: dict[str, str]) -> tuple[str, str]:
@@ -131,9 +180,10 @@ def _paths(names: str, fields: dict[str, str]) -> tuple[str, str]:
 
 
 def _unquote(name: str) -> str:
-    if re.fullmatch(_QUOTED, name):
+    if name.startswith('"') and re.fullmatch(_QUOTED, name):
         name = codecs.escape_decode(name[1:-1].encode())[0].decode(errors="replace")
-    return printable(name[-_MAX_PATH_CHARS:]).replace("\n", " ").replace("\t", " ")
+    name = name[-_MAX_PATH_CHARS:]
+    return name if name.isprintable() else printable(name).replace("\n", " ").replace("\t", " ")
 
 
 def _plain_sections(patch: str) -> list[str]:
@@ -148,7 +198,7 @@ def _plain_sections(patch: str) -> list[str]:
             sections.append([""])
         elif sections and (hunk := _HUNK.match(line)):
             old, new = int(hunk[1] or 1), int(hunk[2] or 1)
-        elif not (sections and line.startswith("+++ ")):
+        elif not (sections and line.startswith(("+++ ", "\\ "))):
             continue
         sections[-1].append(line)
     return ["\n".join(lines) for lines in sections if len(lines) > 3]
@@ -165,6 +215,4 @@ def _render_file(file: FileChange) -> str:
         lines += [f"rename from {file.old_path}", f"rename to {file.path}"]
     if file.new_mode:
         lines.append(f"new mode {file.new_mode}")
-    if file.kind == "binary":
-        lines.append("Binary files differ")
-    return "\n".join([*lines, file.hunks] if file.hunks else lines)
+    return "\n".join(filter(None, [*lines, file.patch]))

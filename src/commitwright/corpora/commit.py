@@ -54,13 +54,14 @@ class Sieve:
             unreadable=change is None,
             empty=not files,
             max_files=_exceeds(len(files), rules.max_files),
-            modified_only=rules.modified_only and not all(file.status == "modified" and file.raw for file in files),
+            modified_only=rules.modified_only
+            and not all(file.status == "modified" and file.has_edits for file in files),
         ):
             return None
         stored = within(files, MAX_STORED_CHARS)
         diff = render(stored)
-        # `raw` is cut short in a large file, so its length alone cannot show that a diff fits.
-        cut = any(file.raw.count("\n") < file.additions + file.deletions for file in files)
+        # The length of a diff that was cut cannot show that the whole fits.
+        cut = any(file.missing == "cut" for file in stored)
         if not self._passes(
             max_diff_chars=bool(rules.max_diff_chars and cut) or _exceeds(len(diff), rules.max_diff_chars)
         ):

@@ -17,7 +17,7 @@ def shown(change: Change, limit: int) -> dict[str, Any]:
             "added": file.additions,
             "removed": file.deletions,
             "text": cut.hunks,
-            "cut": len(cut.added) + len(cut.removed) < file.additions + file.deletions,
+            "omission": file.omission or cut.omission,
         }
         for file, cut in zip(whole, within(whole, limit), strict=True)
     ]
