@@ -3,39 +3,52 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate, islice
 
 from commitwright.changes import facts
 from commitwright.changes.diff import Change, FileChange
-from commitwright.changes.shorten import shorten
+from commitwright.changes.shorten import CUT, shorten
 
 _WEIGHTS = {"source": 4, "changelog": 3, "test": 2, "docs": 2, "build": 2, "ci": 2, "config": 2, "data": 1}
-_NOTES = {"lock": "lockfile", "generated": "generated", "secret": "content withheld"}
-_IMPORT = re.compile(r"^\+(?:import |from \S+ import |#include ).*", re.M)
+_NOTES = {"lock": "lockfile", "generated": "generated"}
+_OMISSIONS = {"cut": "cut short", "withheld": "content withheld"}
+_IMPORT = re.compile(r"\n\+(?:import |from \S+ import |#include ).*")
 _CHARS_A_FILE = 250
 _LARGE_DATA = 50
 _FOLDERS = 8
+_MOST_NAMED = 99
 
 
 def compact(change: Change, budget: int) -> str:
     """About `budget` bytes, since text outside ASCII costs a model more for each character."""
-    text = _compact(change, budget)
-    size = len(text.encode())
-    return text if size <= 1.1 * budget else _compact(change, budget * len(text) // size)
-
-
-def _compact(change: Change, budget: int) -> str:
     files = sorted(change, key=lambda file: (-_weight(file), -min(file.additions + file.deletions, 200)))
-    headings = [_heading(file) for file in files]
+    text = _whole(files, budget) or _abridged(files, budget)
+    size = len(text.encode())
+    return text if size <= 1.1 * budget else _abridged(files, budget * len(text) // size)
+
+
+def _whole(files: Sequence[FileChange], budget: int) -> str | None:
+    """Every patch unaltered, if they all fit. What a tool wrote is never worth sending."""
+    parts = []
+    for file in files:
+        body = "" if file.by_tool or file.kind == "submodule" else file.hunks
+        parts.append(f"{_heading(file)}\n{body}" if body else _heading(file))
+        budget -= len(parts[-1]) + 1
+        if budget < -1:
+            return None
+    return "\n".join(parts)
+
+
+def _abridged(files: Sequence[FileChange], budget: int) -> str:
     named = len(files)
-    if sum(map(len, headings)) > budget // 2:
-        named = max(1, sum(sum(map(len, headings[: count + 1])) <= budget // 4 for count in range(min(len(files), 99))))
-    rest = _by_folder(files[named:])
-    room = budget - sum(len(line) + 2 for line in (*headings[:named], *rest))
+    if any(size > budget // 2 for size in accumulate(len(_heading(file)) for file in files)):
+        sizes = accumulate(len(_heading(file)) for file in files[:_MOST_NAMED])
+        named = max(1, sum(size <= budget // 4 for size in sizes))
+    headings, rest = [_heading(file) for file in files[:named]], _by_folder(files[named:])
+    room = budget - sum(len(line) + 2 for line in (*headings, *rest))
     shown = [file for file in files[: min(named, max(1, room // _CHARS_A_FILE))] if _weight(file)]
-    bodies = _share(shown, room, accompanied=any(file.role == "source" for file in shown))
-    parts = [
-        line for file, heading in zip(files[:named], headings, strict=False) for line in (heading, bodies.get(file))
-    ]
+    bodies = _share(shown, room)
+    parts = [line for file, heading in zip(files, headings, strict=False) for line in (heading, bodies.get(file))]
     return "\n".join(filter(None, [*parts, *rest]))
 
 
@@ -52,10 +65,13 @@ def _heading(file: FileChange) -> str:
     notes = [_NOTES.get(file.role, ""), file.kind if file.kind != "text" else ""]
     if file.new_mode:
         notes.append("mode change: now executable" if file.new_mode.endswith("755") else "mode change: not executable")
-    if file.status == "added" and file.kind == "text" and not file.additions:
+    if file.is_new_and_empty:
         notes.append("empty")
     elif file.kind == "text" and file.additions + file.deletions:
         notes.append(f"+{file.additions} -{file.deletions}")
+    if ending := file.new_line_ending:
+        notes.append(f"line endings now {ending}")
+    notes.append(_OMISSIONS.get(file.omission, ""))
     name = f"{file.old_path} to {file.path}" if file.status == "renamed" else file.path
     detail = ", ".join(filter(None, notes))
     return f"{file.status} {name[-300:]}" + (f" ({detail})" if detail else "")
@@ -63,20 +79,23 @@ def _heading(file: FileChange) -> str:
 
 def _by_folder(files: Sequence[FileChange]) -> list[str]:
     """Folders are merged upwards until few enough remain. Large files that nobody will read are still named."""
-    folders: Counter[str] = Counter()
+    folders = Counter(file.path.rpartition("/")[0] for file in files)
     for depth in (3, 2, 1):
-        folders = Counter("/".join(file.path.split("/")[:-1][:depth]) or "." for file in files)
+        deeper, folders = folders, Counter()
+        for folder, count in deeper.items():
+            folders["/".join(folder.split("/")[:depth]) or "."] += count
         if len(folders) <= _FOLDERS:
             break
     lines = [f"{count} more files in {folder[:80]}/" for folder, count in folders.most_common(_FOLDERS)]
     if others := len(files) - sum(count for _, count in folders.most_common(_FOLDERS)):
         lines.append(f"{others} more files in other folders")
-    return lines + [f"among them: {_heading(file)}" for file in files if not _weight(file)][:2]
+    unread = islice((file for file in files if not _weight(file)), 2)
+    return lines + [f"among them: {_heading(file)}" for file in unread]
 
 
-def _share(files: Sequence[FileChange], room: int, accompanied: bool) -> dict[FileChange, str]:
+def _share(files: Sequence[FileChange], room: int) -> dict[FileChange, str]:
     """Each file gets room by its weight, and what a small one leaves goes to the larger."""
-    contents = {}
+    contents, accompanied = {}, any(file.role == "source" for file in files)
     for file in files:
         titles = facts.titles(file.added) if accompanied and file.role == "test" else []
         code = _IMPORT.sub("", file.hunks) if file.status == "added" else file.hunks
@@ -85,4 +104,9 @@ def _share(files: Sequence[FileChange], room: int, accompanied: bool) -> dict[Fi
     for file in sorted(files, key=lambda file: len(contents[file]) / _weight(file)):
         bodies[file] = shorten(contents[file], max(room, 0) * _weight(file) // weights)
         room, weights = room - len(bodies[file]), weights - _weight(file)
+    # Room that is left over brings back imports and the bodies of tests.
+    for file in files:
+        fuller = shorten(file.hunks, len(bodies[file]) + max(room, 0))
+        if fuller and (contents[file] == file.hunks or not fuller.endswith(CUT)):
+            room, bodies[file] = room + len(bodies[file]) - len(fuller), fuller
     return bodies

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -13,7 +14,6 @@ from accelerate.utils import set_seed
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from commitwright import disk, training
-from commitwright.changes.shorten import shorten
 from commitwright.hub import revision_of
 from commitwright.store import fingerprint
 
@@ -21,6 +21,9 @@ Labelled = Sequence[tuple[str, str]]
 """Pairs of diff and type."""
 
 _RECIPE = 2  # raise it with any change to how training works, so that no run resumes from the old way
+_HUNK_NUMBERS = re.compile(r"^@@ [-+0-9, ]+ @@", re.M)
+_FILE_HEADING = re.compile(r"^diff --git a/.* b/(.*)$", re.M)
+_LINE_CHARS, _CHARS_A_TOKEN = 200, 3
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Training:
 
 def finetune(train: Labelled, valid: Labelled, settings: Training, work: Path, output: Path) -> dict[str, Any]:
     """Writes the checkpoint that does best on `valid`. A run on the same data and settings resumes from `work`."""
-    inputs = [[(_text(diff, settings.max_tokens), label) for diff, label in part] for part in (train, valid)]
+    inputs = [[(input_text(diff, settings.max_tokens), label) for diff, label in part] for part in (train, valid)]
     work = work / fingerprint(asdict(settings), revision_of(settings.model), inputs, _RECIPE)[:16]
     work.mkdir(parents=True, exist_ok=True)
     record = work / "checks.json"
@@ -108,12 +111,24 @@ def _best(checks: dict[int, float]) -> int:
     return max(checks, key=lambda step: (checks[step], step))
 
 
-def _text(diff: str, max_tokens: int) -> str:
-    return shorten(diff, 3 * max_tokens)
+def input_text(diff: str, max_tokens: int) -> str:
+    """Line numbers and indentation go first, then unchanged lines, then the end. Checkpoints have learned this form."""
+    limit = _CHARS_A_TOKEN * max_tokens
+    diff = _HUNK_NUMBERS.sub("@@", _FILE_HEADING.sub(r"file \1", diff))
+    lines = [line[:1] + line[1:].strip() if line[:1] in "+- " else line for line in diff.split("\n")]
+    lines = [line[:_LINE_CHARS] for line in lines if line.strip("+- @") and not line.startswith("\\")]
+    if sum(len(line) + 1 for line in lines) > limit:
+        lines = [line for line in lines if not line.startswith(" ")]
+    text = "\n".join(lines)
+    if len(text) <= limit:
+        return text
+    end = text.rfind("\n", 0, limit + 1)
+    return text[: end if end > limit // 2 else limit]
 
 
 def _encode(tokenizer: Any, diffs: Sequence[str]) -> list[list[int]]:
-    return list(tokenizer([_text(diff, tokenizer.model_max_length) for diff in diffs], truncation=True)["input_ids"])
+    texts = [input_text(diff, tokenizer.model_max_length) for diff in diffs]
+    return list(tokenizer(texts, truncation=True)["input_ids"])
 
 
 def _pad(tokenizer: Any, rows: list[list[int]], device: torch.device) -> Any:

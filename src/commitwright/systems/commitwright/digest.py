@@ -1,11 +1,12 @@
 """A change in about a hundred and fifty tokens, for a small model: the lines that hold the likeliest words."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from commitwright.changes.diff import FileChange
+from commitwright.changes.shorten import excerpts
 from commitwright.changes.words import words
 from commitwright.systems.draft.ranker import salience_of
 from commitwright.systems.draft.salience import tokens
@@ -72,20 +73,51 @@ def _lines(view: View) -> Iterator[str]:
     for file in view.files:
         if not (beside_source and file.role == "test"):
             sides = {sign: [line.strip() for line in file.lines(sign)] for sign in "+-"}
-            for line in file.hunks.split("\n"):
+            for line, ending in _with_endings(file):
                 if line[:1] == " " and len(view.change) <= _FILES:
-                    found.append((True if _IMPORT.match(line[1:]) else None, " " + _short(line.strip(), [])))
+                    found.append((True if _IMPORT.match(line[1:]) else None, " " + _short(line.strip(), []), line))
                 elif line[:1] in sides and tokens(line):
                     text, other = line[1:].strip(), sides["-" if line[0] == "+" else "+"]
-                    found.append((text in other or bool(_IMPORT.match(text)), line[0] + _short(text, other)))
-    dull = all(flag is not False for flag, _ in found)
-    yield from (line for flag, line in found if (dull or not flag) and tokens(line))
+                    minor = text in other or bool(_IMPORT.match(text))
+                    found.append((minor, line[0] + _short(text, other), line + ending))
+    dull = all(flag is not False for flag, _, _ in found)
+    yield from filter(tokens, _told_apart([(short, line) for flag, short, line in found if dull or not flag]))
     yield from (f"Test: {title[:_LINE_CHARS]}" for title in view.titles[:6] if beside_source)
+
+
+def _with_endings(file: FileChange) -> Iterator[tuple[str, str]]:
+    """Each line, and words for how it ends if that is part of the change."""
+    lines, ending = file.hunks.split("\n"), file.new_line_ending
+    for line, below in zip(lines, [*lines[1:], ""], strict=True):
+        if below.startswith("\\"):
+            yield line, " (no newline)"
+        else:
+            yield line, f" ({ending})" if ending and line.startswith("+") else ""
+
+
+def _told_apart(lines: list[tuple[str, str]]) -> list[str]:
+    """Takes each line's short and full form. The short one serves unless it hides how the two sides differ."""
+    alike = defaultdict(set)
+    for short, line in lines:
+        if short[0] != " ":
+            for form in (short[1:], " ".join(_parts(line[1:].strip()))):
+                alike[form].add(line)
+    hiding = (
+        group
+        for group in alike.values()
+        if len({line[0] for line in group}) > 1 and len({line[1:] for line in group}) > 1
+    )
+    literal = excerpts([line for group in hiding for line in group], _LINE_CHARS)
+    return [literal.get(line, short) for short, line in lines]
+
+
+def _parts(line: str) -> list[str]:
+    return _FILLER.sub("", line[:2000]).split()
 
 
 def _short(line: str, other_side: list[str]) -> str:
     """A long line starts shortly before its first word that the other side lacks."""
-    parts = _FILLER.sub("", line[:2000]).split()
+    parts = _parts(line)
     if sum(map(len, parts)) + len(parts) > _LINE_CHARS:
         known = Counter(" ".join(other_side).split())
         parts = parts[max(0, next((place for place, part in enumerate(parts) if part not in known), 0) - 3) :]
