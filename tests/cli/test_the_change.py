@@ -14,7 +14,7 @@ def test_a_large_data_file_does_not_crowd_out_the_fix(repo, model):
     repo.stage({"total.py": FIX, "rows.csv": "".join(f"{n},value\n" for n in range(450_000))})
     repo.suggest()
     (prompt,) = model.prompts
-    assert "+if not items:" in prompt
+    assert "+    if not items:" in prompt
     assert "rows.csv" in prompt
     assert len(prompt) < 4500
 
@@ -44,6 +44,15 @@ def test_a_source_file_with_lock_in_its_name_is_source(repo):
     repo.stage({"file-lock.py": "def acquire_lock(path):\n    return open(path)\n"})
     assert "+def acquire_lock(path):" in repo.suggest("--show-prompt")
     assert repo.suggest().startswith("feat: add ")
+
+
+def test_a_line_moved_out_of_an_if_is_shown_and_is_no_reformat(repo):
+    repo.commit("feat: start", {"run.py": "if ready:\n    start()\n    report()\n"})
+    repo.stage({"run.py": "if ready:\n    start()\nreport()\n"})
+    assert repo.suggest().startswith("fix: ")
+    assert "whitespace" not in repo.suggest("-n", "10")
+    for system in ("commitwright", "zero_shot"):
+        assert "\n-    report()\n+report()" in repo.suggest("--show-prompt", "--system", system)
 
 
 def link(repo):
@@ -80,7 +89,7 @@ def test_events_without_edits_are_described_as_what_they_are(repo, act, subject,
 )
 def test_awkward_names_are_read_and_shown_as_typed(repo, name):
     repo.stage({name: "the content\n"})
-    assert f"added {name} (+1 -0)\n+the content" in repo.suggest("--show-prompt")
+    assert f"added {name} (+1 -0)\n@@ -0,0 +1 @@\n+the content" in repo.suggest("--show-prompt")
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import difflib
 
 import pytest
 
-from commitwright.changes.diff import parse
+from commitwright.changes.diff import parse, render
 from commitwright.history.context import Context, Precedent
 from commitwright.systems.draft import subjects
 from commitwright.systems.draft.view import View
@@ -42,6 +42,26 @@ def proposed(*files, precedents=()):
 )
 def test_facts_become_subjects(files, subject):
     assert subject in proposed(*files)
+
+
+@pytest.mark.parametrize(
+    ("diff", "subject"),
+    [
+        ("diff --git a/.env b/.env\nnew file mode 100644\n@@ -0,0 +1 @@\n+A=b", "add .env"),
+        (f"diff --git a/a.js b/a.js\nnew file mode 100644\n@@ -0,0 +1 @@\n+{'a ' * 11_000}", "add a.js"),
+        ("diff --git a/.env b/.env\nold mode 100644\nnew mode 100755\n@@ -1 +1 @@\n-A=b\n+A=c", "update .env"),
+        ("diff --git a/yarn.lock b/yarn.lock\nold mode 100755\nnew mode 100644", "make yarn.lock non-executable"),
+    ],
+    ids=["withheld", "cut", "mode and content", "mode of a lockfile"],
+)
+def test_a_stored_diff_is_described_as_the_real_one(diff, subject):
+    for change in (parse(diff), parse(render(parse(diff)))):
+        assert subjects(View(change, Context(types=("fix",))))[0].removesuffix(".js") == subject.removesuffix(".js")
+
+
+def test_a_copy_is_not_called_empty():
+    change = parse("diff --git a/a.py b/b.py\nsimilarity index 100%\ncopy from a.py\ncopy to b.py")
+    assert subjects(View(change, Context())) == ["add b.py"]
 
 
 def test_a_moved_definition_is_neither_added_nor_removed():

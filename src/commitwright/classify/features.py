@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from pathlib import PurePosixPath
 
+from commitwright.changes.cosmetic import only_comments, only_whitespace
 from commitwright.changes.diff import Change, FileChange, within
 from commitwright.changes.words import words
-from commitwright.classify.rules import intent_of, main_file, only_comments, only_whitespace
+from commitwright.classify.rules import intent_of, main_file
 
 Features = dict[str, int]
 """The first character of a name is its block: `w`, `p`, `s` or `a`."""

@@ -1,12 +1,10 @@
 """The Angular type that a change's paths and shape suggest, for when history has too few labels."""
 
-import re
-
+from commitwright.changes.cosmetic import COMMENT_LINE, all_comments, all_whitespace
 from commitwright.changes.diff import Change, FileChange
 from commitwright.changes.facts import definitions
 
 _BY_ROLE = {"docs": "docs", "changelog": "docs", "test": "test", "ci": "ci", "build": "build", "lock": "build"}
-_COMMENT = re.compile(r"\s*(?://|/\*|\*(?: |/|$)|#(?: |$)|<!--|-- |$)")
 
 
 def intent_of(change: Change) -> str:
@@ -14,12 +12,12 @@ def intent_of(change: Change) -> str:
     if not source:
         intents = {_BY_ROLE.get(file.role, "chore") for file in change}
         return next((intent for intent in ("test", "ci", "build", "docs") if intent in intents), "chore")
-    if all(file.kind != "text" or (file.new_mode and not file.raw) for file in source):
+    if all(file.kind != "text" or (file.new_mode and not file.has_edits) for file in source):
         return "chore"
-    if all(map(only_whitespace, source)):
-        return "style"
-    if all(map(only_comments, source)):
-        return "docs"
+    if cosmetic := "style" if all_whitespace(source) else "docs" if all_comments(source) else "":
+        # With the source's behaviour unchanged, any other real edit is what the change is about.
+        rest = tuple(file for file in change if file.role not in ("source", "changelog"))
+        return cosmetic if all_whitespace(rest) or all_comments(rest) else intent_of(rest)
     additions, deletions = sum(file.additions for file in source), sum(file.deletions for file in source)
     if any(file.status == "added" for file in source) or additions >= max(2, 4 * deletions):
         return "feat"
@@ -30,7 +28,7 @@ def intent_of(change: Change) -> str:
 def only_new_code(change: Change) -> bool:
     """Source that gains a definition, with no comment edited and no other file. No history makes that `docs`."""
     edited = [line for file in change for line in file.added + file.removed if line.strip()]
-    if any(file.role != "source" for file in change) or any(map(_COMMENT.match, edited)):
+    if any(file.role != "source" for file in change) or any(map(COMMENT_LINE.match, edited)):
         return False
     return any(set(definitions(file.added)) - set(definitions(file.removed)) for file in change)
 
@@ -38,13 +36,3 @@ def only_new_code(change: Change) -> bool:
 def main_file(change: Change) -> FileChange:
     """The most edited file, preferring source, and anything else to what a tool wrote."""
     return max(change, key=lambda file: (file.role == "source", not file.by_tool, file.additions + file.deletions))
-
-
-def only_whitespace(file: FileChange) -> bool:
-    return bool(file.added or file.removed) and "".join("".join(file.added).split()) == "".join(
-        "".join(file.removed).split()
-    )
-
-
-def only_comments(file: FileChange) -> bool:
-    return bool(file.added or file.removed) and all(map(_COMMENT.match, file.added + file.removed))

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from commitwright.changes import facts
+from commitwright.changes.cosmetic import all_whitespace
 from commitwright.changes.diff import Change, FileChange
-from commitwright.classify.rules import only_whitespace
 from commitwright.conventions.verbs import verb_of
 from commitwright.systems.draft.view import Proposal, View, topic
 
@@ -14,22 +14,22 @@ from commitwright.systems.draft.view import Proposal, View, topic
 def plain_fact(view: View) -> str | None:
     """The subject of a change that has nothing to it but one such event. It needs no ranking."""
     change, first = view.change, view.change[0]
-    if all(file.role == "lock" for file in change):
-        return "update dependencies" if first.status == "modified" else f"{_verb(change)} {_names(change)}"
     if all(file.kind == "submodule" for file in change):
         return f"{_verb(change)} {_names(change)} submodule{'s' * (len(change) > 1)}"
-    if all(file.status == "renamed" and not file.raw for file in change):
+    if all(file.status == "renamed" and not file.has_edits for file in change):
         return _move(change)
     if len(change) == 1 and first.kind == "symlink":
         return f"{_verb(change)} symlink {_names(change)}"
-    if all(file.new_mode == first.new_mode != "" and not file.raw for file in change):
+    if all(file.new_mode == first.new_mode != "" and not file.has_edits and file.kind == "text" for file in change):
         return f"make {_names(change)} {'executable' if first.new_mode.endswith('755') else 'non-executable'}"
-    if all(file.status == "added" and file.kind == "text" and not file.additions for file in change):
+    if all(file.is_new_and_empty for file in change):
         return f"add empty {_names(change)}"
+    if all_whitespace(change):
+        return f"adjust whitespace in {_names(change)}"
+    if all(file.role == "lock" for file in change) and any(file.status == "modified" for file in change):
+        return "update dependencies"
     if not any(file.hunks for file in view.files):
         return f"{_verb(change)} {_names(change)}"
-    if view.whole and len(view.files) == len(change) and all(map(only_whitespace, view.files)):
-        return f"adjust whitespace in {_names(change)}"
     return None
 
 
@@ -78,7 +78,7 @@ def _verb(files: Sequence[FileChange]) -> str:
 
 
 def _names(files: Sequence[FileChange]) -> str:
-    names = list(dict.fromkeys(PurePosixPath(file.path).name for file in files))
+    names = dict.fromkeys(file.path.rpartition("/")[2] for file in files)
     if len(names) <= 2:
         return " and ".join(names) + " files" * (len(files) > 2)
     folder = _folder([file.path for file in files])
@@ -86,7 +86,7 @@ def _names(files: Sequence[FileChange]) -> str:
 
 
 def _folder(paths: list[str]) -> str:
-    return "/".join(os.path.commonprefix([path.split("/")[:-1] for path in paths]))  # noqa: RUF071
+    return "/".join(os.path.commonprefix(paths).split("/")[:-1])  # noqa: RUF071
 
 
 def _move(files: Change | list[FileChange]) -> str:
@@ -97,4 +97,7 @@ def _move(files: Change | list[FileChange]) -> str:
     what = old.name if len(files) == 1 else f"{len(files)} files"
     if before == after:
         return f"rename {what}" + (f" in {after}" if after else "")
-    return f"move {what} to {after}" if after else f"move {what} out of {before}"
+    if after:
+        return f"move {what} to {after}"
+    some_stay = any(file.path.startswith(f"{before}/") for file in files)
+    return f"move {what}" if some_stay else f"move {what} out of {before}"

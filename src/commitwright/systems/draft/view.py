@@ -9,9 +9,10 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from commitwright.changes import facts
+from commitwright.changes.cosmetic import only_comments, only_whitespace
 from commitwright.changes.diff import Change, FileChange, within
 from commitwright.changes.grounding import evidence
-from commitwright.classify.rules import main_file, only_comments
+from commitwright.classify.rules import main_file
 from commitwright.history.context import Context
 
 _MAX_FILES = 40
@@ -34,7 +35,9 @@ class View:
         readable = within(tuple(written[:_MAX_FILES]), _MAX_CHARS)
         self.files = [file for file in readable if file.kind == "text" and file.role != "data"]
         self.main = main_file(change)
-        self.whole = sum(len(file.raw) for file in readable) == sum(len(file.raw) for file in written)
+        self.whole = not any(file.omission for file in readable) and not any(
+            file.has_edits for file in written[_MAX_FILES:]
+        )
         """Whether every written line was read."""
         self.sweeping = len(written) > _MAX_FILES
 
@@ -59,7 +62,11 @@ class View:
 
     @cached_property
     def only_comments(self) -> bool:
-        return self.whole and bool(self.having("source")) and all(map(only_comments, self.core))
+        """Whether comments in source are all that changed, apart from documentation."""
+        if not (self.whole and self.having("source") and all(map(only_comments, self.core))):
+            return False
+        others = (file for file in self.change if file.role not in ("docs", "changelog") and file not in self.core)
+        return all(only_comments(file) or only_whitespace(file) for file in others)
 
     @cached_property
     def places(self) -> dict[str, str]:
