@@ -9,7 +9,7 @@ import sys
 from commitwright.errors import CommitwrightError
 from stages.run import command
 
-PARTS = ("commands", "cold_start", "stages", "growth", "throughput", "retrieval")
+PARTS = ("commands", "cold_start", "stages", "growth", "many_files", "throughput", "retrieval")
 
 
 def main(*parts: str) -> None:
