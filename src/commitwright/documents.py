@@ -3,9 +3,11 @@
 import csv
 import io
 import json
+import re
 import tomllib
-from collections.abc import Iterator
-from dataclasses import asdict
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +20,31 @@ from commitwright.errors import CommitwrightError
 Document = TypeVar("Document")
 
 FORMAT = 1
+
+_SEPARATORS = ",;\t|"
+_LINES_ABOVE_HEADER = 50
+
+
+@dataclass(frozen=True)
+class Cells(Mapping[str, str]):
+    """A row of a table by lower-case column name. `diff_id` also finds a column "Diff ID" or "diff-id"."""
+
+    path: Path
+    columns: Mapping[str, list[int]]
+    texts: list[str]
+
+    def __getitem__(self, name: str) -> str:
+        place, *others = self.columns[name]
+        # Only a column that is read has to be there once: people add columns of their own.
+        if others:
+            raise CommitwrightError(f"{self.path} has the column {name} twice")
+        return self.texts[place] if place < len(self.texts) else ""
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.columns)
+
+    def __len__(self) -> int:
+        return len(self.columns)
 
 
 def read(path: Path, kind: type[Document], what: str, megabytes: int = 512) -> Document:
@@ -34,20 +61,31 @@ def read(path: Path, kind: type[Document], what: str, megabytes: int = 512) -> D
         raise CommitwrightError(f"{path} is not {what}: {error}") from None
 
 
-def table(path: Path, megabytes: int) -> Iterator[tuple[int, dict[str, str]]]:
-    """The rows of a CSV file with their line numbers, by the lower-cased names on its first line."""
-    text = read_text(path, megabytes)
-    start = text.lstrip("\n")
-    separator, skipped = max(",;\t", key=start.partition("\n")[0].count), len(text) - len(start)
-    reader = csv.DictReader(io.StringIO(start), delimiter=separator, restval="", skipinitialspace=True)
+def table(
+    path: Path, megabytes: int, key_columns: Collection[str], errors: str = "strict"
+) -> Iterator[tuple[int, Cells]]:
+    """The rows of a CSV file with their line numbers. Empty rows and repeats of the header are left out.
+
+    The header is the first line that has one of `key_columns` beside other columns, and it shows the separator.
+    """
+    lines = io.StringIO(read_text(path, megabytes, errors)).readlines()
+    above, separator = _find_header(path, lines, key_columns)
+    reader = csv.reader(lines[above:], delimiter=separator, skipinitialspace=True)
     try:
-        for cells in reader:
-            if any(cells.pop(None, ())):
-                raise csv.Error("it has more cells than the first line has names")
-            if any(map(str.strip, cells.values())):
-                yield reader.line_num + skipped, {name.strip().lower(): cell.strip() for name, cell in cells.items()}
+        header = [name.strip().lower() for name in next(reader)]
+        columns: dict[str, list[int]] = {}
+        for place, name in enumerate(header):
+            for spelling in dict.fromkeys((name, _identifier(name)) if name else ()):
+                if spelling == name or spelling not in header:
+                    columns.setdefault(spelling, []).append(place)
+        for row in reader:
+            texts = [text.strip() for text in row]
+            if any(texts[len(header) :]):
+                raise csv.Error("it has more cells than the header; put quotes around a cell that holds the separator")
+            if any(texts) and not (len(texts) > 1 and all(map(_same_name, texts, header))):
+                yield above + reader.line_num, Cells(path, columns, texts)
     except csv.Error as error:
-        raise CommitwrightError(f"{path}, line {reader.line_num + skipped}: {error}") from None
+        raise CommitwrightError(f"{path}, line {above + reader.line_num}: {error}") from None
 
 
 def check_format(path: Path, version: int) -> None:
@@ -57,6 +95,31 @@ def check_format(path: Path, version: int) -> None:
 
 def as_json(document: Any) -> str:
     return json.dumps(asdict(document), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def _find_header(path: Path, lines: list[str], key_columns: Collection[str]) -> tuple[int, str]:
+    """The number of lines above the header, and the separator."""
+    start = lines[:_LINES_ABOVE_HEADER]
+    for above in range(len(start)):
+        for separator in _SEPARATORS:
+            with suppress(csv.Error):
+                row = next(csv.reader(start[above:], delimiter=separator, skipinitialspace=True))
+                names = set(map(_identifier, row)) - {""}
+                if len(names) > 1 and not names.isdisjoint(key_columns):
+                    return above, separator
+    if any("\0" in line for line in start):
+        raise CommitwrightError(f"{path} is a workbook or UTF-16 text: save it as CSV UTF-8")
+    raise CommitwrightError(
+        f"{path} has no header: a line that names its columns, {' or '.join(key_columns)} among them"
+    )
+
+
+def _same_name(text: str, name: str) -> bool:
+    return _identifier(text) == _identifier(name)
+
+
+def _identifier(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", name.strip().lower())
 
 
 def _fault(error: Any) -> str:

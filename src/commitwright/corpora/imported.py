@@ -60,7 +60,7 @@ def _name(row: Row, place: str) -> str:
 def _records(path: Path) -> Iterator[tuple[int, Row]]:
     """Keys are lower-cased, and those of a nested object are joined with a dot."""
     if path.suffix.lower() in (".csv", ".tsv"):
-        yield from documents.table(path, _MEGABYTES)
+        yield from documents.table(path, _MEGABYTES, ("sha", "id", "diff_id"))
         return
     for number, line in enumerate(disk.read_text(path, _MEGABYTES).split("\n"), 1):
         try:

@@ -1,11 +1,15 @@
 """One rater's ratings, and the checks that they pass whichever file they came in."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from pydantic import AwareDatetime
+
+from commitwright.store import fingerprint
 from commitwright.study.design import Study
 
 _WHOLE = re.compile(r"([-+]?\d{1,9})(?:[.,]0{1,2}|(?:[.,]0+)?[eE]\+?0+)?")
@@ -24,13 +28,32 @@ class Row:
 
 @dataclass(frozen=True)
 class Ratings:
-    """The file that the page saves. In a study's folder it holds only checked values."""
+    """In a study's folder it holds only checked values."""
 
     format: Literal[1]
     study: str
     rater: str
     ratings: list[Row]
     arbiter: bool = False
+
+    @property
+    def digest(self) -> str:
+        """Of the answers alone."""
+        return fingerprint(list(map(asdict, self.ratings)))[:16]
+
+    def is_part_of(self, other: "Ratings") -> bool:
+        """Whether the other has each of these answers, as a rater's finished file has those of an unfinished one."""
+        mine, theirs = marks_of(self.ratings), marks_of(other.ratings)
+        return mine.scores.items() <= theirs.scores.items() and mine.choices.items() <= theirs.choices.items()
+
+
+@dataclass(frozen=True)
+class Saved(Ratings):
+    """The file that the page saves. Not every such file has these two keys."""
+
+    saved: AwareDatetime | None = None
+    browser: str = ""
+    """A random id that the browser keeps for the rater's name."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +71,20 @@ class Checked:
     gaps: list[str]
 
 
+def name_key(name: str) -> str:
+    """The same for one name in any case, and however a keyboard composes its accents."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
 def marks_of(rows: Sequence[Row]) -> Marks:
     scores = {(row.item, row.message, name): score for row in rows for name, score in row.scores.items()}
     return Marks(scores, {row.item: row.message for row in rows if row.preferred})
+
+
+def item_numbers(study: Study, rows: Sequence[Row]) -> list[int]:
+    """The study's items that these unchecked rows are about."""
+    named = {_whole(row.item) for row in rows}
+    return [number for number in study.items if number in named]
 
 
 def check(study: Study, rows: Sequence[Row], expected: Collection[int]) -> Checked:

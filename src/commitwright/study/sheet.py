@@ -3,19 +3,16 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 
-from commitwright import disk, documents
+from commitwright import documents
 from commitwright.errors import CommitwrightError
 from commitwright.study.design import Study
-from commitwright.study.ratings import Ratings, Row
-from commitwright.study.rubric import OTHER_COLUMNS
+from commitwright.study.ratings import Ratings, Row, name_key
 
 MAX_MEGABYTES = 32
 
-_SEPARATORS = ",;\t|"
-_LINES_ABOVE = 50
 _STAMP = re.compile(r"v(\d{1,4})-(\w+)(-arbiter)?")
 # A spreadsheet that splits on another separator starts a cell after it.
 _FORMULA = re.compile(r"""(^|[;\t])(?=[\s"]{0,20}[-=+@])""")
@@ -23,7 +20,7 @@ _FORMULA = re.compile(r"""(^|[;\t])(?=[\s"]{0,20}[-=+@])""")
 
 def empty_sheet(study: Study, items: Collection[int], arbiter: bool = False) -> str:
     """The byte order mark tells Excel that this is UTF-8."""
-    asked = [*study.rubric.criteria, *["preferred"] * bool(study.rubric.preference)]
+    asked = _asked(study)
     stamp, text = f"v{documents.FORMAT}-{study.id}{'-arbiter' * arbiter}", io.StringIO()
     writer = csv.writer(text)
     writer.writerow(["study", "rater", "item", "message", "text", *asked])
@@ -37,15 +34,14 @@ def empty_sheet(study: Study, items: Collection[int], arbiter: bool = False) -> 
 def read_sheet(path: Path, study: Study) -> list[Ratings]:
     """Unchecked ratings for each rater. A name, like an item's number, holds for the rows below it that have none."""
     # Only a rater's name can suffer from another encoding, and that is checked; the text column is never read.
-    text = disk.read_text(path, MAX_MEGABYTES, errors="replace")
-    if "\0" in text:
-        raise CommitwrightError(f"{path} is a workbook or UTF-16 text: save it as CSV UTF-8")
-    records = list(_records(path, text, study))
-    names = {cells["rater"].casefold(): cells["rater"] for cells in reversed(records) if cells.get("rater")}
+    records = [cells for _, cells in documents.table(path, MAX_MEGABYTES, ["item"], errors="replace")]
+    if records and (absent := [name for name in ("message", *_asked(study)) if name not in records[0]]):
+        raise CommitwrightError(f"{path} lacks the column{'s' * (len(absent) > 1)} {', '.join(absent)}")
+    names = {name_key(cells["rater"]): cells["rater"] for cells in reversed(records) if cells.get("rater")}
     found: dict[str, list[Row]] = {}
     rater, item = min(names) if len(names) == 1 else "", ""
     for cells in records:
-        rater, item = cells.get("rater", "").casefold() or rater, cells.get("item") or item
+        rater, item = name_key(cells.get("rater", "")) or rater, cells.get("item") or item
         scores = {name: cells.get(name, "") for name in study.rubric.criteria}
         row = Row(item, cells.get("message", ""), scores, cells.get("preferred", ""))
         if row.message or row.preferred or any(scores.values()):
@@ -67,34 +63,5 @@ def _stamped(path: Path, stamps: set[str], study: Study) -> tuple[str, bool]:
     return stamp[2], bool(stamp[3])
 
 
-def _records(path: Path, text: str, study: Study) -> Iterator[dict[str, str]]:
-    lines = text.split("\n")
-    start, separator, header = _header(path, lines)
-    needed = ["message", *study.rubric.criteria, *["preferred"] * bool(study.rubric.preference)]
-    if absent := [name for name in needed if name not in header]:
-        raise CommitwrightError(f"{path} lacks the column{'s' * (len(absent) > 1)} {', '.join(absent)}")
-    if doubled := [name for name in (*OTHER_COLUMNS, *needed) if header.count(name) > 1]:
-        raise CommitwrightError(f"{path} has the column {doubled[0]} twice")
-    reader = csv.reader((f"{line}\n" for line in lines[start + 1 :]), delimiter=separator, skipinitialspace=True)
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells[len(header) :]):
-                raise csv.Error("it has more cells than the header; put quotes around a cell that holds the separator")
-            if any(map(str.strip, cells)) and not {"item", "message"} <= set(map(_name, cells)):
-                yield dict(zip(header, map(str.strip, cells), strict=False))
-    except csv.Error as error:
-        raise CommitwrightError(f"{path}, line {start + 1 + reader.line_num}: {error}") from None
-
-
-def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
-    """The first line that has a column `item` beside others, which also shows the separator."""
-    for number, line in enumerate(lines[:_LINES_ABOVE]):
-        for separator in _SEPARATORS:
-            cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), [])
-            if "item" in (header := list(map(_name, cells))) and len(set(header) - {""}) > 1:
-                return number, separator, header
-    raise CommitwrightError(f"{path} has no header with the columns item and message: start from the study's rate.csv")
-
-
-def _name(cell: str) -> str:
-    return re.sub(r"[\s_-]+", "_", cell.strip().lower())
+def _asked(study: Study) -> list[str]:
+    return [*study.rubric.criteria, *["preferred"] * bool(study.rubric.preference)]

@@ -42,7 +42,7 @@ def with_placeholders(message: str) -> str:
 
 def read_labels(path: Path) -> list[Labelled]:
     rows = []
-    for number, cells in documents.table(path, 64):
+    for number, cells in documents.table(path, 64, ["label"]):
         label = cells.get("label", "").removesuffix(".0")
         if label not in ("0", "1", "2", "3") or "new_message1" not in cells:
             raise CommitwrightError(
