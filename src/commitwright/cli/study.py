@@ -9,7 +9,7 @@ from commitwright.cli import options, say
 from commitwright.errors import CommitwrightError
 
 if TYPE_CHECKING:
-    from commitwright.study.findings import Curation, Findings
+    from commitwright.study.findings import Findings
     from commitwright.study.folder import Folder
 
 _REQUESTS_AT_ONCE = 8
@@ -66,13 +66,19 @@ def create(name: str, source: Path, rubric: str, systems: str, count: int | None
 @click.option("--rater", default="", metavar="NAME", help="The rater, in place of the name in the file.")
 @click.option("--partial", is_flag=True, help="Take ratings that have gaps.")
 @click.option("--revise", is_flag=True, help="Let these count instead of the rater's earlier ones, which are kept.")
+@click.option("--restore", is_flag=True, help="Like --revise, but even if they are older than those that count.")
 @click.option("--arbiter", is_flag=True, help="They are from a curation's arbiter. arbiter.html says so by itself.")
-def add(name: str, files: tuple[Path, ...], rater: str, partial: bool, revise: bool, arbiter: bool) -> None:
+def add(
+    name: str, files: tuple[Path, ...], rater: str, partial: bool, revise: bool, restore: bool, arbiter: bool
+) -> None:
     """Check and keep the JSON or CSV files that raters sent back."""
     from commitwright.study.folder import named
     from commitwright.study.intake import Terms, take_in
 
-    click.echo("\n".join(take_in(named(name), files, Terms(rater, arbiter, partial, revise))))
+    folder = named(name)
+    click.echo("\n".join(take_in(folder, files, Terms(rater, arbiter, partial, revise, restore))))
+    _update_handouts(folder)
+    click.echo(f"Then: commitwright study analyse {folder.path.name}")
 
 
 @command.command()
@@ -130,8 +136,7 @@ def analyse(name: str, most_agreeing: int | None, as_json: bool) -> None:
     disk.write(page, study_page(found))
     click.echo(documents.as_json(found) if as_json else _summary(found), nl=False)
     say(f"wrote {tracked} and {page}")
-    if found.curation:
-        say(_conclude(folder, found.curation))
+    _update_handouts(folder)
 
 
 def _summary(found: "Findings") -> str:
@@ -150,18 +155,26 @@ def _summary(found: "Findings") -> str:
     return "\n".join(parts)
 
 
-def _conclude(folder: "Folder", curation: "Curation") -> str:
-    """Takes a curation as far as its ratings allow."""
+def _update_handouts(folder: "Folder") -> None:
+    """Writes the raters' page afresh, and takes a curation as far as its ratings allow."""
     from commitwright import disk
-    from commitwright.study.curation import curated_set
-    from commitwright.study.handout import hand_out
+    from commitwright.study.curation import curate, curated_set
+    from commitwright.study.handout import rater_page, update_for_arbiter
 
-    study, path = folder.study, folder.path / "curated.jsonl"
+    study, curated = folder.study, folder.path / "curated.jsonl"
+    disk.write(folder.path / "rate.html", rater_page(study, study.items))
+    if not study.rubric.curates:
+        return
+    curation, total = curate(study, folder.ratings()), len(study.items)
+    if moved := update_for_arbiter(study, folder.path, [] if curation.unrated else curation.disputed):
+        say(f"arbiter.csv no longer had the disputed items; what was entered in it is now in {moved}")
     if curation.done:
-        disk.write(path, curated_set(study, curation))
-        return f"wrote the curated test set, {len(curation.kept)} of {len(study.items)} commits, to {path}"
-    path.unlink(missing_ok=True)  # revised ratings have reopened it
+        disk.write(curated, curated_set(study, curation))
+        say(f"wrote the curated test set, {len(curation.kept)} of {total} commits, to {curated}")
+        return
+    curated.unlink(missing_ok=True)  # revised ratings have reopened it
     if curation.unrated:
-        return f"no curated test set yet: {len(curation.unrated)} of {len(study.items)} items lack two raters' ratings"
-    page, _ = hand_out(study, folder.path, curation.disputed, arbiter=True)
-    return f"the raters differ on {len(curation.disputed)} of {len(study.items)} items: send {page} to a third person"
+        say(f"no curated test set yet: {len(curation.unrated)} of {total} items lack two raters' ratings")
+    else:
+        page = folder.path / "arbiter.html"
+        say(f"the raters differ on {len(curation.disputed)} of {total} items: send {page} to a third person")

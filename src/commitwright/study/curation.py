@@ -8,7 +8,7 @@ from commitwright.changes.diff import parse
 from commitwright.errors import CommitwrightError
 from commitwright.study.design import Study
 from commitwright.study.findings import Curation
-from commitwright.study.ratings import Ratings, marks_of
+from commitwright.study.ratings import Ratings, marks_of, name_key
 
 _CHANGE_TYPES = {"modified": "MODIFY", "added": "ADD", "deleted": "DELETE", "renamed": "RENAME"}
 
@@ -20,7 +20,7 @@ def items_for(study: Study, ratings: Ratings, others: Mapping[str, Ratings]) -> 
         if ratings.arbiter:
             raise CommitwrightError(f"{name} cannot be an arbiter, since only a curation has one")
         return list(study.items)
-    earlier = others.get(name.casefold())
+    earlier = others.get(name_key(name))
     if earlier and earlier.arbiter != ratings.arbiter:
         raise CommitwrightError(f"{name} cannot be both a rater and the arbiter, who has to be a third person")
     peers = [other.rater for other in others.values() if other.arbiter == ratings.arbiter and other is not earlier]

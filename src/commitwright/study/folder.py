@@ -11,9 +11,11 @@ from commitwright.errors import CommitwrightError
 from commitwright.study import findings
 from commitwright.study.design import Study
 from commitwright.study.judge import Judgement
-from commitwright.study.ratings import Ratings
+from commitwright.study.ratings import Ratings, name_key
+from commitwright.study.register import Receipts, Register
 
 _STUDIES = Path("studies")
+_RECEIPTS = "receipts.json"
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,16 @@ class Folder:
         disk.write(self.path / ".gitignore", "# The diffs, and the key to the letters, stay out of git.\n*\n")
 
     def ratings(self) -> dict[str, Ratings]:
-        """Each rater's newest, by the name in lower case."""
-        return {found.rater.casefold(): found for found in self._stored("ratings", Ratings)}
+        """Each rater's newest, by `name_key`."""
+        return {name_key(found.rater): found for found in self._stored("ratings", Ratings)}
+
+    def register(self) -> Register:
+        path = self.path / _RECEIPTS
+        receipts = documents.read(path, Receipts, "a study's receipts").receipts if path.exists() else []
+        return Register(self._stored("ratings", Ratings), receipts)
+
+    def keep_receipts(self, register: Register) -> None:
+        disk.write(self.path / _RECEIPTS, documents.as_json(Receipts(register.receipts)))
 
     def judgements(self) -> dict[str, Judgement]:
         """Each model's newest."""

@@ -1,14 +1,18 @@
 """What a rater gets: a page, and a sheet for those who prefer one. Neither names a system or a commit."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import asdict
+from itertools import count
 from pathlib import Path
 
 from commitwright import disk, documents, pages
 from commitwright.changes.diff import parse
+from commitwright.errors import CommitwrightError
 from commitwright.pages.diffs import shown
 from commitwright.study.design import Study
-from commitwright.study.sheet import empty_sheet
+from commitwright.study.ratings import item_numbers
+from commitwright.study.sheet import empty_sheet, read_sheet
 
 _DIFF_CHARS = 30_000
 
@@ -20,6 +24,25 @@ def hand_out(study: Study, folder: Path, items: Collection[int], arbiter: bool =
     if not (sheet := page.with_suffix(".csv")).exists():
         disk.write(sheet, empty_sheet(study, items, arbiter))
     return page, sheet
+
+
+def update_for_arbiter(study: Study, folder: Path, disputed: Collection[int]) -> Path | None:
+    """Leaves a page and a sheet of just these items, or neither if there are none.
+
+    A sheet of other items that someone has changed is not deleted. It gets a new name, which is returned.
+    """
+    sheet, moved = folder / "arbiter.csv", None
+    if sheet.exists() and not (disputed and _items_in(sheet, study) == sorted(disputed)):
+        if sheet.read_bytes() == empty_sheet(study, _items_in(sheet, study), arbiter=True).encode():
+            sheet.unlink()
+        else:
+            names = (sheet.with_stem(f"arbiter-earlier-{number}") for number in count(1))
+            moved = sheet.rename(next(name for name in names if not name.exists()))
+    if disputed:
+        hand_out(study, folder, disputed, arbiter=True)
+    else:
+        sheet.with_suffix(".html").unlink(missing_ok=True)
+    return moved
 
 
 def rater_page(study: Study, items: Collection[int], arbiter: bool = False) -> str:
@@ -34,3 +57,10 @@ def rater_page(study: Study, items: Collection[int], arbiter: bool = False) -> s
     ]
     data = {"format": documents.FORMAT, "study": study.id, "arbiter": arbiter, "rubric": asdict(study.rubric)}
     return pages.render("rate.html", rubric=study.rubric, data=data | {"items": blind})
+
+
+def _items_in(sheet: Path, study: Study) -> list[int]:
+    """Empty if the sheet cannot be read."""
+    with suppress(CommitwrightError):
+        return item_numbers(study, [row for ratings in read_sheet(sheet, study) for row in ratings.ratings])
+    return []
