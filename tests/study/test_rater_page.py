@@ -1,8 +1,10 @@
 """From rating in headless Chromium to the analysis."""
 
+import json
 from pathlib import Path
 
-from studies import FORMULA, HOSTILE, SYSTEMS, analysed, create, rate, study
+import pytest
+from studies import FORMULA, HOSTILE, SYSTEMS, analysed, create, made_up_run, rate, study
 
 PAGE = Path("studies/pilot/rate.html")
 
@@ -69,7 +71,7 @@ def test_on_a_phone_the_rubric_stays_in_view_and_unfinished_work_can_be_sent(vis
 def test_two_tabs_share_a_raters_work_and_two_raters_do_not(visit):
     create()
     first = start(visit(PAGE), "r1")
-    second = visit(PAGE)
+    second = start(visit(PAGE), "R1")
     second.keyboard.press("ArrowRight")
     second.keyboard.type("1")
     first.keyboard.type("23")
@@ -80,6 +82,125 @@ def test_two_tabs_share_a_raters_work_and_two_raters_do_not(visit):
     assert chosen(first) == ["1"]
     first.click("#rater")
     assert chosen(start(first, "r2")) == []
+
+
+def test_each_opening_asks_who_is_there_and_a_reload_keeps_the_tabs_rater(visit):
+    create()
+    first = start(visit(PAGE), "Ann")
+    first.keyboard.type("12")
+    second = visit(PAGE)
+    assert (second.is_visible("#work"), second.input_value("#name")) == (False, "")
+    start(second, "Bo").keyboard.type("3")
+    for page, name, scores in ((first, "Ann", ["1", "2"]), (second, "Bo", ["3"])):
+        page.reload()
+        assert (page.inner_text("#rater"), chosen(page)) == (name, scores)
+    first.goto(first.url)
+    assert not first.is_visible("#work")
+    assert first.locator("#names button").all_text_contents() == ["Continue as Ann", "Continue as Bo"]
+    second.click("#rater")
+    second.reload()
+    assert (second.is_visible("#work"), second.input_value("#name")) == (False, "")
+
+
+def test_work_from_the_released_page_is_still_there(released, visit):
+    old = start(visit(PAGE), 'Zoë "Z" 2')
+    old.keyboard.type("4310a")
+    old.close()
+    study("analyse", "pilot")
+    page = visit(PAGE)
+    page.get_by_role("button", name='Continue as Zoë "Z" 2').click()
+    assert (chosen(page), page.inner_text("#done")) == (list("4310A"), "1 of 2 done")
+
+
+def before_a_longer_item(visit):
+    """Item 1 is done. It has one message and item 2 has two, so a score comes to lie where "Next item" is."""
+    run = made_up_run()
+    second = create(name="draft", run=run)["items"]["2"]["commit"]
+    for commit in run["commits"]:
+        texts = ("one", "two" if commit["commit"] == second else "one")
+        commit["messages"] = dict(zip(SYSTEMS, texts, strict=True))
+    create("--rubric", "ericommitter", run=run)
+    page = start(visit(PAGE), "r1")
+    page.keyboard.type("11111")
+    button = page.locator("#onward").bounding_box()
+    page.keyboard.press("ArrowRight")
+    score = page.get_by_role("group", name="Message B accuracy").get_by_text("2").bounding_box()
+    shift = score["y"] - button["y"]
+    page.keyboard.press("ArrowLeft")
+    page.add_style_tag(content=f"#onward {{ margin-top: {shift}px; }}")
+    return page, score["x"] + 15, score["y"] + 15
+
+
+@pytest.mark.parametrize("way", ["double", "triple", "two single", "tap"])
+def test_a_second_click_does_not_score_the_next_item(visit, way):
+    page, x, y = before_a_longer_item(visit)
+    if way == "tap":
+        touch = page.context.new_cdp_session(page)
+        for slip in (0, 4):
+            touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x + slip, "y": y}]})
+            touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    elif way == "two single":
+        page.mouse.click(x, y)
+        page.mouse.click(x + 4, y)
+    else:
+        page.mouse.click(x, y, click_count=2 if way == "double" else 3)
+    page.wait_for_timeout(1100)
+    assert (page.input_value("#place"), chosen(page)) == ("Item 2", [])
+    assert page.get_attribute(".question.current", "aria-label") == "Message A accuracy"
+    page.mouse.click(x, y)
+    assert chosen(page) == ["2"]
+
+
+def test_a_held_key_acts_once(visit):
+    def hold(key):
+        for _ in range(6):
+            page.keyboard.down(key)
+
+    create("--rubric", "curation")
+    page, saved = start(visit(PAGE), "r1"), []
+    page.on("download", lambda file: saved.append(file))
+    hold("1")
+    hold("Enter")
+    hold("1")
+    assert (page.input_value("#place"), chosen(page)) == ("Item 2", [])
+    hold("ArrowRight")
+    assert page.input_value("#place") == "Item 3"
+    for key in ("1", "Enter", "ArrowRight"):
+        page.keyboard.up(key)
+    page.keyboard.type("1\n1\n1")
+    download(page, lambda: hold("Enter"))
+    page.wait_for_timeout(200)
+    assert len(saved) == 1
+
+
+def test_a_score_and_a_preference_can_be_cleared(visit):
+    create()
+    page = start(visit(PAGE), "r1")
+    page.get_by_role("group", name="Message A expressiveness").get_by_text("4").dblclick()
+    page.keyboard.type("32")
+    page.keyboard.press("Backspace")
+    assert chosen(page) == ["4", "3"]
+    page.keyboard.type("10b")
+    page.keyboard.press("Delete")
+    assert (chosen(page), page.inner_text("#done")) == (list("4310"), "0 of 4 done")
+    page.keyboard.type("a")
+    for at in (-1, 0):
+        page.get_by_role("button", name="Clear").nth(at).click()
+    page.reload()
+    rows = json.loads(Path(download(page, lambda: page.click("#save"))).read_text())["ratings"]
+    assert [(list(row["scores"].values()), row["preferred"]) for row in rows[:2]] == [([3], False), ([1, 0], False)]
+
+
+def test_the_pages_files_say_whose_they_are_and_which_is_newer(visit):
+    create("--rubric", "curation", "-n", 1)
+    page = start(visit(PAGE), "Ann")
+    for score in "01":
+        page.locator(".choice").get_by_text(score).click()
+        Path(download(page, lambda: page.press("#save", "Enter"))).rename(f"{score}.json")
+    study("add", "pilot", "1.json", "--rater", "R1")
+    assert "in already as R1" in study("add", "pilot", "0.json", "--rater", "R2", status=1)
+    Path("0.json").touch()
+    assert "newer ratings count" in study("add", "pilot", "0.json", "--revise")
 
 
 def test_a_browser_that_stores_nothing_says_so_and_still_works(visit):

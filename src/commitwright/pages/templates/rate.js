@@ -3,19 +3,24 @@ const criteria = Object.keys(data.rubric.criteria);
 const home = `commitwright ${data.study}${data.arbiter ? " arbiter" : ""}`;
 // What storage holds, for a browser that refuses to store.
 const memory = new Map();
-let rater, place, questions, cursor;
+const DOUBLE_CLICK = { ms: 1000, pixels: 32 };
+const MENU_CLOSING_MS = 500;
+let rater, place, questions, cursor, lastAnswered;
+// Where and until when a press would be the second of a double click, and whether the first one moved the page.
+let echo = { until: 0 };
 
-function recall(key) {
+function recall(key, prefix = home) {
   try {
-    return memory.get(key) ?? JSON.parse(localStorage.getItem(`${home} ${key}`)) ?? undefined;
+    return memory.get(key) ?? JSON.parse(localStorage.getItem(`${prefix} ${key}`)) ?? undefined;
   } catch {
     return undefined;
   }
 }
 
-function remember(key, value) {
+function remember(key, value, prefix = home) {
   try {
-    localStorage.setItem(`${home} ${key}`, JSON.stringify(value));
+    localStorage.setItem(`${prefix} ${key}`, JSON.stringify(value));
+    memory.delete(key);
   } catch {
     memory.set(key, value);
     byId("forgetful").hidden = false;
@@ -23,8 +28,28 @@ function remember(key, value) {
 }
 
 // Each item is stored by itself and read afresh, so that two open tabs lose none of each other's work.
-const keyOf = (part) => `${JSON.stringify(rater.toLowerCase())} ${part}`;
+const keyOf = (part, name = rater) => `${JSON.stringify(name.toLowerCase())} ${part}`;
 const answersTo = (item) => recall(keyOf(item.number)) ?? {};
+
+// Everyone who has answers in this browser, so that nobody has to remember how they spelled their name.
+function returningRaters() {
+  const keys = [...memory.keys()];
+  try {
+    keys.push(...Object.keys(localStorage).flatMap((key) => (key.startsWith(`${home} `) ? [key.slice(home.length + 1)] : [])));
+  } catch {
+    byId("forgetful").hidden = false;
+  }
+  const names = new Set(keys.flatMap((key) => key.match(/^(".*") \d+$/s)?.[1] ?? []).map((name) => JSON.parse(name)));
+  const spelled = (name) => [recall(keyOf("name", name)), recall("rater")].find((typed) => typed?.toLowerCase() === name) ?? name;
+  return [...names].sort().map(spelled);
+}
+
+// Tells `study add` that two files are one person's, even if one is from the arbiter's page.
+function browserId() {
+  const [key, prefix] = [keyOf("browser"), `commitwright ${data.study}`];
+  if (!recall(key, prefix)) remember(key, crypto.getRandomValues(new BigUint64Array(1))[0].toString(36), prefix);
+  return recall(key, prefix);
+}
 
 function keysOf(item) {
   const scored = Object.keys(item.messages).flatMap((letter) => criteria.map((name) => `${letter} ${name}`));
@@ -43,13 +68,16 @@ function question(key, label, choices, criterion) {
   row.setAttribute("aria-label", criterion ? `Message ${key}` : label);
   const at = questions.push({ key, row, choices, criterion }) - 1;
   for (const choice of choices) {
-    const button = element("button", "", choice);
+    const button = element("button", "choice", choice);
     button.tabIndex = -1;
     if (criterion) button.title = data.rubric.criteria[criterion].levels[choice];
     // A pointer stays where it is, so the page must not move under it.
     button.addEventListener("click", () => answer(at, choice, false));
     row.append(button);
   }
+  const clearing = Object.assign(element("button", "clear", "×"), { tabIndex: -1, title: "Clear", ariaLabel: "Clear" });
+  clearing.addEventListener("click", () => answer(at, undefined, false));
+  row.append(clearing);
   row.addEventListener("focus", () => point(at));
   return row;
 }
@@ -59,6 +87,8 @@ function openItem(at) {
   remember(keyOf("place"), place);
   const item = data.items[place];
   questions = [];
+  lastAnswered = undefined;
+  echo.moved = true;
   const cards = Object.entries(item.messages).map(([letter, text]) => {
     const heading = element("div", "heading", element("span", "letter", letter), element("span", "message", text));
     const rows = criteria.map((name) =>
@@ -100,18 +130,31 @@ function move(at, scroll = true) {
   if (scroll) target.scrollIntoView({ block: "nearest" });
 }
 
+// Without a choice it clears the answer.
 function answer(at, choice, scroll = true) {
   const item = data.items[place];
-  remember(keyOf(item.number), { ...answersTo(item), [questions[at].key]: choice });
+  const answers = { ...answersTo(item), [questions[at].key]: choice };
+  if (choice === undefined) delete answers[questions[at].key];
+  remember(keyOf(item.number), answers);
+  lastAnswered = at;
+  echo.moved ||= !byId("status").hidden;
   byId("status").hidden = true;
   refresh();
-  move(firstOpen(at + 1), scroll);
+  move(firstOpen(at), scroll);
+}
+
+// An answer moves the cursor on, so on an open question this takes back the answer just given.
+function clear() {
+  const answers = answersTo(data.items[place]);
+  const at = [cursor, lastAnswered, cursor - 1].find((at) => questions[at] && questions[at].key in answers);
+  if (at !== undefined) answer(at, undefined);
 }
 
 function refresh() {
   const answers = answersTo(data.items[place]);
   for (const { key, row } of questions) {
-    for (const button of row.querySelectorAll("button")) button.setAttribute("aria-pressed", button.textContent === answers[key]);
+    for (const button of row.querySelectorAll(".choice")) button.setAttribute("aria-pressed", button.textContent === answers[key]);
+    row.querySelector(".clear").disabled = !(key in answers);
   }
   const done = data.items.map(isDone);
   const count = done.filter(Boolean).length;
@@ -125,6 +168,7 @@ function refresh() {
 }
 
 function onward() {
+  echo.moved = true;
   if (!isDone(data.items[place])) return move(firstOpen(0));
   const waiting = data.items.flatMap((item, at) => (isDone(item) ? [] : [at]));
   if (waiting.length) openItem(waiting.find((at) => at > place) ?? waiting[0]);
@@ -132,6 +176,7 @@ function onward() {
 }
 
 function save() {
+  echo.moved = true;
   const ratings = data.items.flatMap((item) => {
     const answers = answersTo(item);
     return Object.keys(item.messages).map((letter) => {
@@ -140,7 +185,7 @@ function save() {
       return { item: item.number, message: letter, scores, preferred: answers.preferred === letter };
     });
   });
-  const file = { format: data.format, study: data.study, rater, arbiter: data.arbiter, ratings };
+  const file = { format: data.format, study: data.study, rater, arbiter: data.arbiter, saved: new Date(), browser: browserId(), ratings };
   const link = element("a");
   link.href = URL.createObjectURL(new Blob([JSON.stringify(file, null, 1)], { type: "application/json" }));
   link.download = `ratings-${rater.replace(/[^\p{L}\p{N}]+/gu, "-")}-${data.study.slice(0, 6)}.json`;
@@ -151,31 +196,70 @@ function save() {
   byId("status").hidden = false;
 }
 
+// The name belongs to this tab's history entry: a reload keeps it, and no other tab can see or change it.
 function begin(name) {
   rater = name;
-  remember("rater", name);
+  history.replaceState({ home, rater }, "");
+  echo.moved = true;
   byId("welcome").hidden = Boolean(name);
   byId("work").hidden = !name;
-  if (!name) return byId("name").focus();
-  byId("rater").textContent = byId("name").value = name;
+  if (!name) return askForName();
+  remember(keyOf("name"), name);
+  byId("rater").textContent = name;
   openItem(recall(keyOf("place")) ?? 0);
 }
 
+function askForName() {
+  const buttons = returningRaters().map((name) => {
+    const button = element("button", "", `Continue as ${name}`);
+    button.addEventListener("click", () => begin(name));
+    return button;
+  });
+  byId("names").replaceChildren(...buttons);
+  byId("returning").hidden = !buttons.length;
+  byId("name").value = "";
+  byId("name").focus();
+}
+
+// Once a click has moved the page, a second one at that spot would hit something that the rater has not seen.
+// Taps and slow double clicks arrive as single clicks, so time and place decide as well as the browser's count.
+function dropSecondClick(event) {
+  if (event.detail === 0) return; // a key or a screen reader
+  if (event.type === "mousedown") {
+    const near = !echo.at || Math.hypot(event.clientX - echo.at.x, event.clientY - echo.at.y) <= DOUBLE_CLICK.pixels;
+    const second = event.detail > 1 || (near && event.timeStamp < echo.until);
+    // The arrows stay in place and score nothing, so they can be clicked quickly.
+    const dropped = echo.moved && second && !event.target.closest(".steps");
+    echo = { at: { x: event.clientX, y: event.clientY }, moved: dropped, dropped };
+  }
+  echo.until = event.timeStamp + DOUBLE_CLICK.ms;
+  if (!echo.dropped) return;
+  if (event.type === "click") echo.dropped = false;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+for (const type of ["mousedown", "click"]) document.addEventListener(type, dropSecondClick, { capture: true });
+
 document.addEventListener("keydown", (event) => {
+  // A held Enter would press whichever button gets the focus next.
+  if (event.repeat && event.key === "Enter") return event.preventDefault();
   if (!rater || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select, input")) return;
   const key = event.key.toUpperCase();
-  const steps = {
+  const actions = {
     ARROWLEFT: () => openItem(place - 1),
     ARROWRIGHT: () => openItem(place + 1),
     ARROWUP: () => move(Math.max(cursor - 1, 0)),
     ARROWDOWN: () => move(Math.min(cursor + 1, questions.length)),
+    BACKSPACE: clear,
+    DELETE: clear,
+    ENTER: event.target.matches(".question, body") ? onward : undefined,
   };
-  // A letter picks a message wherever the cursor is. A held key must not answer a run of questions.
+  // A letter picks a message wherever the cursor is.
   const taker = [cursor, questions.findIndex(({ criterion }) => !criterion)].find((at) => questions[at]?.choices.includes(key));
-  if (key in steps) steps[key]();
-  else if (key === "ENTER" && event.target.matches(".question, body")) onward();
-  else if (taker === undefined) return;
-  else if (!event.repeat) answer(taker, key);
+  const action = taker === undefined ? actions[key] : () => answer(taker, key);
+  if (!action) return;
+  if (!event.repeat || key === "ARROWUP" || key === "ARROWDOWN") action();
   event.preventDefault();
 });
 
@@ -183,11 +267,18 @@ byId("start").addEventListener("submit", (event) => {
   event.preventDefault();
   begin(byId("name").value.trim());
 });
-byId("place").addEventListener("change", (event) => openItem(event.target.selectedIndex));
+byId("place").addEventListener("change", (event) => {
+  // The page is not told where in the menu the click was.
+  echo = { until: event.timeStamp + MENU_CLOSING_MS };
+  openItem(event.target.selectedIndex);
+});
 byId("previous").addEventListener("click", () => openItem(place - 1));
 byId("next").addEventListener("click", () => openItem(place + 1));
 byId("onward").addEventListener("click", onward);
 byId("onward").addEventListener("focus", () => point(questions.length));
 byId("save").addEventListener("click", save);
 byId("rater").addEventListener("click", () => begin(""));
-begin(recall("rater") ?? "");
+addEventListener("storage", () => rater && refresh());
+// Whoever opens the page anew may be someone else, even in the same tab.
+const openedAnew = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+begin(!openedAnew && history.state?.home === home ? history.state.rater : "");
