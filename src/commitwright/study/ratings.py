@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from pydantic import AwareDatetime
@@ -39,7 +39,7 @@ class Ratings:
     @property
     def digest(self) -> str:
         """Of the answers alone."""
-        return fingerprint(list(map(asdict, self.ratings)))[:16]
+        return fingerprint([(row.item, row.message, row.scores, row.preferred) for row in self.ratings])[:16]
 
     def is_part_of(self, other: "Ratings") -> bool:
         """Whether the other has each of these answers, as a rater's finished file has those of an unfinished one."""
