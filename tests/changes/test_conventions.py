@@ -71,6 +71,16 @@ def test_the_tense_follows_history():
     assert compose(Header("", "", "stop the clock"), style) == "Stopped the clock"
 
 
+@given(
+    st.sampled_from(["Fix", "✨ feat", ":bug: fix", "bug fix"]), st.sampled_from(["", "ui"]), subjects, st.booleans()
+)
+def test_a_listed_type_of_any_form_is_read_back(kind, scope, words, breaking):
+    style = Style(types=(kind,), max_length=500)
+    header = Header(kind, scope, " ".join(words), breaking)
+    line = compose(header, style)
+    assert (style.parse(line), style.subject_of(line), problems(line, style)) == (header, header.subject, [])
+
+
 def test_a_convention_needs_only_its_entry_to_be_detected(monkeypatch):
     def parse(line):
         found = re.fullmatch(r"\[(\w+)\] (.+)", line)

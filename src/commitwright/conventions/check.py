@@ -5,15 +5,17 @@ import re
 from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.style import Style
 
-_BY_GIT = re.compile(r'Merge |Revert "|Reapply "|fixup! |squash! |amend! ')
+_BY_TOOLS = re.compile(
+    r'Merge |Merged (?:PR \d+:|in) |Revert "|Reapply "|fixup! |squash! |amend! |v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$'
+)
 
 
 def problems(message: str, style: Style) -> list[str]:
-    """Empty for a good message, and for those that git words itself."""
+    """Empty for a good message, and for those that git, a forge or a release tool words."""
     line, second, *_ = [*message.strip().split("\n"), ""]
     if not line:
         return ["the message is empty"]
-    if _BY_GIT.match(line):
+    if _BY_TOOLS.match(line):
         return []
     found = []
     if (header := style.parse(line.strip())) is None:

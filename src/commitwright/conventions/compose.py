@@ -13,11 +13,14 @@ _DANGLING = re.compile(
     r"(?:[ ,;:(-]+(?:a|an|the|and|or|but|of|to|in|on|at|by|for|from|with|when|if|is|are|that|as|not|instead|than))*"
     r"[ ,;:(-]*$"
 )
+_SPAN_OR_WORD = re.compile(r"`[^`]*`|(?P<word>\w+(?:[./-]\w+)*)")
 
 
 def compose(header: Header, style: Style, branch: str = "") -> str:
     """One line within the style's length, with the branch's ticket where history puts it."""
-    subject = _worded(header, style)
+    subject = _in_strict_case(_worded(header, style), style)
+    scope = header.scope.lower() if style.lower_scope else header.scope
+    header = replace(header, scope=scope, breaking=header.breaking and style.breaking_mark)
     place = style.ticket
     ticket = ticket_of(branch, place.project) if place else None
 
@@ -45,6 +48,17 @@ def _worded(header: Header, style: Style) -> str:
     if re.fullmatch(r"[^\W\d_]+(?:['-][^\W\d_]+)?", first) and first[1:] == first[1:].lower():  # a word, not a name
         first = (first[0].upper() if style.capitalised else first[0].lower()) + first[1:]
     return first + space + rest
+
+
+def _in_strict_case(subject: str, style: Style) -> str:
+    """A name cannot change its case, so it goes in backticks, which exempt it from a linter's rule."""
+
+    def quoted(found: re.Match[str]) -> str:
+        word = found["word"] or ""
+        breaks_first = found.start() == 0 and (word[:1].islower() if style.capitalised else word[:1].isupper())
+        return f"`{word}`" if breaks_first or (style.strict_case == "all" and word != word.lower()) else found[0]
+
+    return _SPAN_OR_WORD.sub(quoted, subject) if style.strict_case else subject
 
 
 def _cut(subject: str, room: int) -> str:

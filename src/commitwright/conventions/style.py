@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from commitwright.conventions import CONVENTIONS, angular, verb_object
 from commitwright.conventions.header import Header
+from commitwright.conventions.synonyms import synonym
 from commitwright.conventions.tickets import Placement, take_ticket
 from commitwright.conventions.verbs import Tense, verb_of
 
@@ -35,9 +36,27 @@ class Style:
     tense: Tense = "imperative"
     backticks: bool = False
     ticket: Placement | None = None
+    # Only a linter's rules set the fields below.
+    type_synonyms: bool = False
+    """Whether a type such as `feat` stands for the listed one that means the same, such as `New`."""
+    lower_scope: bool = False
+    breaking_mark: bool = True
+    strict_case: Literal["", "first", "all"] = ""
+    """The words of a subject that must obey `capitalised` even if they are names."""
 
     def parse(self, line: str) -> Header | None:
-        return CONVENTIONS[self.convention].parse(take_ticket(line)[0])
+        line = take_ticket(line)[0]
+        return self._with_listed_type(line) or CONVENTIONS[self.convention].parse(line)
+
+    def listed_type(self, kind: str) -> str | None:
+        if kind in self.types:
+            return kind
+        return synonym(kind, self.types) if self.type_synonyms else None
+
+    def _with_listed_type(self, line: str) -> Header | None:
+        header = angular.parse_any_type(line) if self.convention == "angular" else None
+        kind = header and self.listed_type(header.type)
+        return replace(header, type=kind) if header and kind else None
 
     def follows(self, line: str) -> bool:
         """Stricter than `parse`, by which an Angular line would pass as a component's or as a plain sentence."""
@@ -49,7 +68,8 @@ class Style:
     def subject_of(self, line: str) -> str:
         """Without prefix or ticket, even if the line is from the time of another convention."""
         line = take_ticket(line)[0]
-        return next((header.subject for _, header in _prefixed(line)), line)
+        header = self._with_listed_type(line) or next((header for _, header in _prefixed(line)), None)
+        return header.subject if header else line
 
 
 def detect(subjects: Sequence[str], **fixed: Any) -> Style:
@@ -60,6 +80,8 @@ def detect(subjects: Sequence[str], **fixed: Any) -> Style:
     if name == "free" and "convention" not in fixed and len(lines) >= 10:
         name = "verb-object" if sum(map(bool, map(verb_object.parse, lines))) >= 0.85 * len(lines) else name
     style = Style(name, CONVENTIONS[name].TYPES)
+    if fixed.get("type_synonyms"):
+        style = replace(style, types=fixed["types"], type_synonyms=True)
     own = [line for line in lines if style.follows(line) or _family(line) == name]
     texts = [style.subject_of(line) for line in own]
     if name == "angular":

@@ -82,7 +82,11 @@ def with_labels(context: Context, change: Change, part: Change, author: str, mod
     else:
         components = [header.type for header in neighbours] if style.convention == "component" else []
         guess = linear.Guess(components, [*(header.scope for header in neighbours), *mentioned])
-    types = [kind for kind in (*guess.types, by_rule, *style.types) if not style.types or kind in style.types]
+    types = [*guess.types, by_rule, *style.types]
+    if style.types:
+        types = list(filter(None, map(style.listed_type, types)))
+    if style.type_synonyms:
+        shown += "\n".join(["", *style.types]).lower()  # `:white_check_mark: test` names nothing in the change
     scopes = [scope for scope in (*guess.scopes, "", *mentioned, area, *style.scopes) if allows_scope(style, scope)]
 
     def borne_out(labels: list[str]) -> tuple[str, ...]:
