@@ -10,6 +10,7 @@ from commitwright.cli.desk import here
 from commitwright.conventions import CONVENTIONS
 from commitwright.settings import TRACKED_FILE
 from commitwright.settings.files import read_text
+from commitwright.settings.linters import read_linters
 
 _OTHER_KEYS = """
 # types = ["feat", "fix", "docs"]
@@ -30,3 +31,6 @@ def command(convention: str) -> None:
     updated, found = re.subn(r"""(?mi)^[ \t]*convention[ \t]*=[ \t]*(?:"[^"\n]*"|'[^'\n]*'|\S*)""", line, text, count=1)
     disk.write(path, updated if found else f"{line}\n{text or _OTHER_KEYS}")
     say(f"wrote {path}; commit it so that the whole team gets the convention")
+    for config in read_linters(path.parent, []):
+        if config.linter or config.doubt:
+            say(f"`check` will still reject only what {config.file} does")

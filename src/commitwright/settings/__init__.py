@@ -1,15 +1,18 @@
 """The settings in force, and where each came from."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from commitwright.changes.exclude import Exclusions, as_gitignore
+from commitwright.conventions.style import Style
 from commitwright.folders import user_file
 from commitwright.settings.files import STYLE_KEYS, checked, read_own, refuse_stray_exclude
 from commitwright.settings.linters import read_linters
+from commitwright.settings.linters.config import Config
 
 TRACKED_FILE = ".commitwright.toml"
 
@@ -21,7 +24,7 @@ _ENVIRONMENT = {
     "COMMITWRIGHT_LANGUAGE": "language",
     "COMMITWRIGHT_BUILD": "build",
 }
-_STYLE_FIELDS = ("convention", "types", "scopes", "max_length", "capitalised", "full_stop", "scope_use")
+_STYLE_FIELDS = tuple(field.name for field in fields(Style))
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,17 @@ class Settings:
     values: Mapping[str, Any]
     origins: Mapping[str, str]
     warnings: list[str]
-    exclusions: Exclusions = field(default_factory=Exclusions)
+    linters: Sequence[Config] = ()
+    top: Path | None = None
+    excludes: Sequence[tuple[str, Sequence[str]]] = ()
+    """Each file's patterns, with its name."""
+
+    @cached_property
+    def exclusions(self) -> Exclusions:
+        """Checked on first use, so that a faulty pattern stops what reads a change, and not `check`."""
+        if self.top:
+            refuse_stray_exclude(self.top, TRACKED_FILE)
+        return Exclusions(tuple(as_gitignore(patterns, self.top, origin) for origin, patterns in self.excludes))
 
     def get(self, key: str, default: Any = None) -> Any:
         return self.values.get(key, default)
@@ -44,9 +57,9 @@ def load(top: Path | None, flags: Mapping[str, Any]) -> Settings:
     """Later layers win. Excluded paths add up, so that no layer can expose what another hides."""
     layers = [(str(user_file()), read_own(user_file()))]
     warnings: list[str] = []
+    linters = read_linters(top, warnings) if top else []
+    layers += [(config.file, dict(config.style)) for config in linters]
     if top:
-        refuse_stray_exclude(top, TRACKED_FILE)
-        layers += read_linters(top, warnings)
         tracked = read_own(top / TRACKED_FILE, STYLE_KEYS, warnings)
         layers.append((TRACKED_FILE, tracked))
     layers += [
@@ -60,5 +73,5 @@ def load(top: Path | None, flags: Mapping[str, Any]) -> Settings:
             adds = key == "exclude" and key in values
             values[key] = values[key] + value if adds else value
             origins[key] = f"{origins[key]} and {origin}" if adds else origin
-    excluded = (as_gitignore(layer["exclude"], top, origin) for origin, layer in layers if layer.get("exclude"))
-    return Settings(values, origins, warnings, Exclusions(tuple(excluded)))
+    excludes = [(origin, layer["exclude"]) for origin, layer in layers if layer.get("exclude")]
+    return Settings(values, origins, warnings, linters, top, excludes)
