@@ -20,6 +20,7 @@ _PINNED = (
     "log.showSignature=false",
     "i18n.logOutputEncoding=UTF-8",
 )
+_DOWNLOADS = ("clone", "fetch")
 PATCH_OPTIONS = ("-p", "-M", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none")
 
 
@@ -31,6 +32,8 @@ class Repo:
     def start(self, *args: str, **streams: Any) -> "subprocess.Popen[bytes]":
         # Without GIT_NO_LAZY_FETCH a partial clone would download its whole history, blob by blob.
         env = {**os.environ, "GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "0", "LC_ALL": "C", **self.env}
+        if env["GIT_NO_LAZY_FETCH"] == "1" and args[0] not in _DOWNLOADS:
+            env["GIT_ALLOW_PROTOCOL"] = ""  # older versions ignore that variable, but cannot fetch without a transport
         env.pop("GIT_DIFF_OPTS", None)
         pinned = [part for setting in _PINNED for part in ("-c", setting)]
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
