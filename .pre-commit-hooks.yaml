@@ -1,7 +1,11 @@
 - id: commitwright
   name: commitwright
   description: Writes the commit message in the repository's own style.
-  entry: commitwright hook run
+  # The shell spares a commit that has a message the start of Python, and a failure to start blocks no commit.
+  entry: >-
+    sh -c 'case "${PRE_COMMIT_COMMIT_MSG_SOURCE:-}" in "" | template)
+    { commitwright hook run "$1" 2>&1 || echo "commitwright: no message suggested: it could not start"; }
+    | tail -n 1 >&2 ;; esac' sh
   language: python
   stages: [prepare-commit-msg]
   always_run: true

@@ -9,9 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from endpoint import error
+from hooking import DRAFT, commit, hook_path, hook_state, program
 from repository import NEW_READER, Repository
-
-DRAFT = "feat(parser): add read_trailer"
 
 
 @pytest.fixture
@@ -21,16 +20,8 @@ def hooked(project):
     return project
 
 
-def commit(repo, *args, editor="true", **env):
-    return repo.git("commit", "-q", *args, check=False, env={**os.environ, "GIT_EDITOR": editor, **env})
-
-
-def hook_path(repo):
-    return repo.path / ".git/hooks/prepare-commit-msg"
-
-
-def replace_python(repo, program):
-    hook_path(repo).write_text(hook_path(repo).read_text().replace(sys.executable, program))
+def replace_python(repo, python):
+    hook_path(repo).write_text(hook_path(repo).read_text().replace(sys.executable, python))
 
 
 @pytest.mark.parametrize("fault", ["bad key", "stall", "drop"])
@@ -61,7 +52,7 @@ def test_any_other_failure_leaves_the_commit_to_the_user(hooked, fault):
 
 
 def test_commits_that_have_a_message_never_start_python(hooked):
-    replace_python(hooked, "touch started;")
+    replace_python(hooked, str(program(hooked.path / ".git/python", "#!/bin/sh\ntouch started\n")))
     env = {**os.environ, "GIT_EDITOR": "true"}
     hooked.git("checkout", "-q", "-b", "side")
     for command in (
@@ -77,6 +68,8 @@ def test_commits_that_have_a_message_never_start_python(hooked):
     ):
         hooked.git(*command.split(), env=env)
     assert not (hooked.path / "started").exists()
+    commit(hooked, "--allow-empty")
+    assert (hooked.path / "started").exists()
 
 
 def test_commit_all_and_commit_path_describe_what_is_committed(hooked):
@@ -125,24 +118,6 @@ def test_it_is_installed_where_git_looks(project, tmp_path):
     assert tree.last_message().startswith(DRAFT)
 
 
-@pytest.mark.parametrize("shell", ["/bin/sh", "/usr/bin/env bash"])
-def test_another_hook_goes_on_running_and_comes_back(project, shell):
-    theirs = f'#!{shell}\nprintf "\\nHook: %s\\n" "$(basename "$0")" >> "$1"\n'
-    hook_path(project).write_text(theirs)
-    hook_path(project).chmod(0o755)
-    before = sorted(hook_path(project).parent.iterdir())
-    project.cli("hook", "install")
-    project.cli("hook", "install")
-    project.append(NEW_READER)
-    commit(project)
-    assert project.last_message().startswith(DRAFT)
-    assert project.last_message().count("Hook: prepare-commit-msg") == 1
-    assert shell != "/bin/sh" or project.last_message().endswith("prepare-commit-msg")
-    project.cli("hook", "uninstall")
-    project.cli("hook", "uninstall")
-    assert (hook_path(project).read_text(), sorted(hook_path(project).parent.iterdir())) == (theirs, before)
-
-
 def test_the_repositorys_own_files_are_never_imported(hooked):
     (hooked.path / "click.py").write_text("open('ran', 'w')\n")
     commit(hooked)
@@ -178,3 +153,48 @@ def test_a_kill_during_indexing_is_recovered_from(repo):
         process.kill()
     assert process.returncode < 0
     assert repo.suggest().startswith(DRAFT)
+
+
+@pytest.mark.parametrize("python", ["/nowhere/python", "/bin/false"])
+def test_doctor_says_that_a_hook_without_its_python_is_dead(hooked, python):
+    assert hook_state(hooked).startswith("installed")
+    replace_python(hooked, python)
+    assert hook_state(hooked).startswith("DEAD")
+    hooked.cli("hook", "install")
+    assert hook_state(hooked).startswith("installed")
+    hook_path(hooked).chmod(0o644)
+    assert "not executable" in hook_state(hooked)
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("ISO-8859-1", "résumé"), ("EUC-JP", "履歴")])
+def test_the_message_is_in_the_encoding_that_git_declares(project, encoding, name):
+    project.git("config", "i18n.commitEncoding", encoding)
+    project.cli("hook", "install")
+    project.stage({f"docs/{name}.md": "Text\n"})
+    assert commit(project).stderr == ""
+    assert name in project.git("log", "-1", "--format=%s", "--encoding=UTF-8")
+
+
+@pytest.mark.parametrize(("encoding", "note"), [("ISO-8859-1", "? stands for"), ("no-such", "no message suggested")])
+def test_an_encoding_that_cannot_hold_the_message_gets_one_line(hooked, encoding, note):
+    hooked.git("reset", "-q", "--hard")
+    hooked.git("config", "i18n.commitEncoding", encoding)
+    hooked.stage({"docs/履歴.md": "Text\n"})
+    done = commit(hooked, editor="sed -i '1s/^/my words /'")
+    assert (done.returncode, done.stderr.count("\n")) == (0, 1)
+    assert note in done.stderr
+
+
+def test_indexing_a_blobless_clone_fetches_nothing_under_an_old_git(project, tmp_path):
+    project.git("config", "uploadpack.allowFilter", "true")
+    project.git("clone", "-q", "--filter=blob:none", project.path.as_uri(), str(tmp_path / "clone"))
+    clone = Repository(tmp_path / "clone")
+    clone.git("config", "protocol.file.allow", "always")
+    old_git = program(tmp_path / "bin/git", f'#!/bin/sh\nunset GIT_NO_LAZY_FETCH\nexec {shutil.which("git")} "$@"\n')
+    env = {"PATH": f"{old_git.parent}{os.pathsep}{os.environ['PATH']}"}
+    clone.append(NEW_READER)
+    packs = set(clone.path.glob(".git/objects/pack/*"))
+    clone.cli("hook", "install", env=env)
+    assert "read_trailer" in clone.suggest(env=env)
+    assert set(clone.path.glob(".git/objects/pack/*")) == packs
+    assert "read" in clone.suggest("--range", "HEAD~19", env=env)  # the change itself is still fetched

@@ -5,7 +5,8 @@ import sys
 
 import click
 
-from commitwright.cli import asking, hook_file, options
+from commitwright import hooks
+from commitwright.cli import asking, options
 from commitwright.cli.deadline import TIMEOUT
 from commitwright.cli.desk import Desk, here, open_desk
 from commitwright.conventions import CONVENTIONS
@@ -54,8 +55,7 @@ def command(model: str | None) -> None:
 
     click.echo("State")
     _line("index", index_state(repo, head))
-    hook = hook_file.location(repo)
-    _line("hook", f"installed at {hook}" if hook_file.is_ours(hook) else "not installed")
+    _line("hook", hooks.state(repo))
     try:
         _line("model", _model_state(desk))
     except CommitwrightError as error:
