@@ -12,13 +12,13 @@ CREATED = "# Created by `commitwright hook install`.\n"
 
 
 def read(path: Path) -> str:
-    return os.fsdecode(path.read_bytes()) if path.is_file() else ""
+    return path.read_bytes().decode(errors="surrogateescape") if path.is_file() else ""
 
 
 def write(path: Path, text: str) -> None:
     target = path.resolve()
     with disk.replacing(target) as partial:
-        partial.write_bytes(os.fsencode(text))
+        partial.write_bytes(text.encode(errors="surrogateescape"))
         if target.exists():
             shutil.copymode(target, partial)
 

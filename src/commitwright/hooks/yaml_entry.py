@@ -75,7 +75,7 @@ def _with_entry(data: Any, keys: Sequence[str], value: Any) -> Any:
 
 
 def _lines(text: str) -> list[str]:
-    return re.findall(rf"^{_BYTE_ORDER_MARK}|[^\n]*\n|[^\n]+", text)
+    return re.findall(rf"^{_BYTE_ORDER_MARK}|[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
 
 
 def _is_ours(line: str, key: str) -> bool:
