@@ -35,7 +35,7 @@ def template(system: str, rendering: Rendering) -> str:
 
 
 def model(system: str, writer: Writer, wishes: Wishes) -> Model:
-    needs_chat = wishes.body or not in_english(wishes)
+    needs_chat = wishes.body or wishes.feedback or not in_english(wishes)
     rendering = "chat" if needs_chat and not writer.local else writer.renderings[0]
     tokens = wishes.count * (_TOKENS_A_LINE + _TOKENS_A_BODY * wishes.body)
     return Model(writer, template(system, rendering), rendering, DIFF_CHARS[rendering], tokens, strict=True)

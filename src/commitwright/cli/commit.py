@@ -1,28 +1,26 @@
 """`commitwright commit`"""
 
-import re
 import sys
-from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
 
 import click
 
+from commitwright.changes.diff import printable
 from commitwright.cli import options, say
 from commitwright.cli.desk import Desk, here, open_desk, own_words
+from commitwright.conventions.hints import read_hint
+from commitwright.conventions.trailers import contains
 from commitwright.errors import CommitwrightError
 from commitwright.git import porcelain, staged
-from commitwright.git.repo import Repo
-from commitwright.store import fingerprint
-from commitwright.systems.case import Case
+from commitwright.git.flags import read_flags
+from commitwright.git.prepared import prepared_message
+from commitwright.systems.committing import Attempt, Offer, distinct
+from commitwright.writers import is_local
 
 _CANDIDATES = 3
-_TAKE_A_VALUE = ("--author", "--date", "--cleanup", "--trailer")
-# These would bring their own message, or commit something other than what the message describes.
-_CONFLICTING = (
-    *("--message", "--file", "--reuse-message", "--reedit-message", "--fixup", "--squash", "--template"),
-    *("--include", "--only", "--patch", "--interactive", "--pathspec-from-file"),
-)
+_ANSWERS = {
+    **{word: word for word in ("accept", "edit", "other", "regenerate", "cancel")},
+    **{"yes": "accept", "no": "cancel", "quit": "cancel"},
+}
 
 
 @click.command("commit")
@@ -34,85 +32,98 @@ def command(model: str | None, language: str | None, hint: str, body: bool, yes:
 
     Flags after -- go to `git commit`. Nothing is staged or pushed.
     """
-    repo = here()
-    amend, tracked = _read_flags(flags)
-    pending = staged.staged(repo, amend=amend, tracked=tracked)
+    repo, git_flags = here(), read_flags(flags)
+    previous = prepared_message(repo, git_flags)
+    keeps_message = bool(previous) and git_flags.edit is False
+    if keeps_message and not hint:
+        sys.exit(porcelain.commit(repo, None, flags))
+    pending = staged.staged(repo, amend=git_flags.amend, tracked=git_flags.tracked)
     desk = open_desk(repo, model=model, language=language)
-    kept = repo.common_dir / "commitwright" / "messages" / f"{fingerprint(pending.base, pending.patch)[:12]}.txt"
-    kept.parent.mkdir(parents=True, exist_ok=True)
-    case = desk.case(pending, desk.wishes(hint, body=body, count=1 if yes else _CANDIDATES))
-    if kept.exists() and not hint:
-        say("offering the message kept from the last try at this change")
-        messages = [_read(kept)]
+    case = desk.case(pending, desk.wishes(hint, body=body, count=1 if yes else _CANDIDATES, previous=previous))
+    attempt = Attempt(repo, git_flags, pending, case, desk.write)
+    if keeps_message:
+        offer = attempt.prepared()[0]
+    elif yes:
+        offer = _unattended(attempt)
     else:
-        messages = desk.write(case)[: case.wishes.count]
-    message = messages[0] if yes else _review(repo, desk, case, messages, kept)
-    if staged.staged(repo, amend=amend, tracked=tracked) != pending:
+        offer = _review(desk, attempt)
+    offer = attempt.save(offer)
+    if staged.staged(repo, amend=git_flags.amend, tracked=git_flags.tracked) != pending:
+        if yes:
+            raise CommitwrightError("the change was altered while its message was written; nothing was committed")
         say("the change was altered while you were reviewing its message")
         click.confirm("Commit it with this message all the same?", abort=True, err=True)
-    kept.write_text(f"{message}\n", encoding="utf-8", errors="surrogateescape")
-    if status := porcelain.commit(kept, flags):
-        say(f"nothing was committed. The message is kept: git commit --edit --file '{kept}'")
+    if status := attempt.commit(offer):
+        path, amend = str(offer.files[0]).replace("'", "'\\''"), " --amend" if git_flags.amend else ""
+        say(f"nothing was committed. The message is kept: git commit --edit --file '{path}'{amend}")
         sys.exit(status)
-    kept.unlink(missing_ok=True)
 
 
-def _read(path: Path) -> str:
-    return path.read_text(encoding="utf-8", errors="surrogateescape").strip()
+def _unattended(attempt: Attempt) -> Offer:
+    for unused in attempt.for_other_changes()[0]:
+        say(f"--yes leaves the message {unused.label} in {unused.files[0]}")
+    offer = attempt.unattended()
+    _say_source(attempt, offer, "using")
+    return offer
 
 
-def _read_flags(flags: Sequence[str]) -> tuple[bool, bool]:
-    """Whether they amend, and whether they commit every tracked file."""
-    amend = tracked = False
-    rest = iter(flags)
-    for flag in rest:
-        name = flag.partition("=")[0]
-        letters = re.split("[Su]", flag)[0] if not flag.startswith("--") else ""  # -S and -u run on into a value
-        abbreviates = flag.startswith("--") and any(option.startswith(name) for option in _CONFLICTING)
-        if not flag.startswith("-") or abbreviates or set(letters) & set("mFCctiop"):
-            raise CommitwrightError(
-                f"'{flag}' would change the message or the files: stage what you want, and leave it out"
-            )
-        amend |= len(flag) > 3 and "--amend".startswith(flag)
-        tracked |= flag == "--all" or "a" in letters
-        if any(option.startswith(flag) for option in _TAKE_A_VALUE):
-            next(rest, None)
-    return amend, tracked
-
-
-def _review(repo: Repo, desk: Desk, case: Case, messages: list[str], kept: Path) -> str:
+def _review(desk: Desk, attempt: Attempt) -> Offer:
+    offers = attempt.offers(say)
+    for offer in offers[1:]:
+        if offer.label:
+            say(f"[o]ther has the message {offer.label}: {_first_line(offer)}")
     while True:
-        click.echo(f"\n{messages[0]}\n", err=True)
-        question = "[a]ccept, [e]dit, [o]ther, [r]egenerate, [c]ancel"
-        answer = _ask(question, "a").lower()[:1]
-        if answer in ("a", "y"):
-            return messages[0]
-        if answer in ("c", "n", "q"):
+        _say_source(attempt, offers[0], "offering")
+        click.echo(f"\n{printable(offers[0].text).rstrip()}\n", err=True)
+        typed = _ask("[a]ccept, [e]dit, [o]ther, [r]egenerate, [c]ancel", "a").lower() or "a"
+        answer = next((meaning for word, meaning in _ANSWERS.items() if word.startswith(typed)), None)
+        if answer == "accept":
+            return offers[0]
+        if answer == "cancel":
             raise CommitwrightError("cancelled; nothing was committed")
+        feedback = _ask("What should be different?", "") if answer == "regenerate" else ""
         try:
-            if answer == "e":
-                kept.write_text(f"{messages[0]}\n", encoding="utf-8", errors="surrogateescape")
-                porcelain.edit(repo, kept)
-                if not (edited := _read(kept)):
-                    kept.unlink()
-                    raise CommitwrightError("the edited message is empty")
-                return edited
-            if answer == "o":
-                messages = _choose(messages)
-            elif answer == "r":
-                wishes = replace(case.wishes, feedback=own_words(_ask("What should be different?", "")))
-                fresh = desk.write(replace(case, wishes=wishes))
-                unseen = [message for message in fresh if wishes.feedback or message not in messages]
-                messages = list(dict.fromkeys([*unseen[:_CANDIDATES], *messages]))
+            if answer == "edit":
+                return attempt.edit(offers[0])
+            if answer == "other":
+                offers = _choose(offers)
+            elif answer == "regenerate":
+                offers = distinct([*_regenerate(desk, attempt, offers, feedback)[:_CANDIDATES], *offers])
+            else:
+                say("answer with one of the letters; feedback comes after r")
         except CommitwrightError as error:
             say(str(error))
 
 
-def _choose(messages: list[str]) -> list[str]:
-    for number, message in enumerate(messages, 1):
-        click.echo(f"{number}. {message.splitlines()[0]}", err=True)
-    number = click.prompt("Which one?", type=click.IntRange(1, len(messages)), prompt_suffix=" ", err=True)
-    return list(dict.fromkeys([messages[number - 1], *messages]))
+def _regenerate(desk: Desk, attempt: Attempt, offers: list[Offer], feedback: str) -> list[Offer]:
+    if not feedback:
+        seen = {offer.text for offer in offers}
+        return [offer for offer in attempt.generate() if offer.text not in seen]
+    if desk.model_name is None or is_local(desk.model_name):
+        raise CommitwrightError("feedback needs a chat model: name one with --model, or edit the message")
+    revised = attempt.revise(offers[0], own_words(feedback))
+    if all(offer.text == offers[0].text for offer in revised):
+        raise CommitwrightError("the feedback led to no other message")
+    own = {offer.text: offer for offer in offers if offer.label}
+    return [own.get(offer.text, offer) for offer in revised]
+
+
+def _say_source(attempt: Attempt, offer: Offer, verb: str) -> None:
+    if offer.label:
+        say(f"{verb} the message {offer.label}")
+    if offer.files and not contains(offer.text, read_hint(attempt.case.wishes.hint).text):
+        say("it is left as you wrote it, without the text of the hint")
+
+
+def _choose(offers: list[Offer]) -> list[Offer]:
+    for number, offer in enumerate(offers, 1):
+        click.echo(f"{number}. {_first_line(offer)}" + f"  (the message {offer.label})" * bool(offer.label), err=True)
+    number = click.prompt("Which one?", type=click.IntRange(1, len(offers)), prompt_suffix=" ", err=True)
+    return distinct([offers[number - 1], *offers])
+
+
+def _first_line(offer: Offer) -> str:
+    return printable(offer.text).strip().partition("\n")[0]
 
 
 def _ask(question: str, default: str) -> str:

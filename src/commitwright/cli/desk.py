@@ -8,8 +8,8 @@ from typing import Any
 from commitwright import settings
 from commitwright.changes.diff import Change, FileChange, parse, printable
 from commitwright.changes.secret_files import secret_warning
-from commitwright.changes.secrets import redact
 from commitwright.cli import say
+from commitwright.conventions.hints import redact_hint
 from commitwright.errors import CommitwrightError
 from commitwright.git import staged
 from commitwright.git.repo import Repo
@@ -38,7 +38,9 @@ class Desk:
 
     def wishes(self, hint: str = "", **others: Any) -> Wishes:
         branch = staged.branch(self.repo) if self.repo else ""
-        return Wishes(own_words(hint), language=self.settings.get("language", ""), branch=branch, **others)
+        return Wishes(
+            own_words(hint, self.repo, self.notify), language=self.settings.get("language", ""), branch=branch, **others
+        )
 
     def visible(self, change: Change) -> Change:
         """The change without its excluded paths. If that is all of it, a stand-in that shows nothing of them."""
@@ -105,7 +107,11 @@ def in_english(wishes: Wishes) -> bool:
     return wishes.language.lower() in ("", "en", "english")
 
 
-def own_words(text: str) -> str:
+def own_words(text: str, repo: Repo | None = None, notify: Callable[[str], None] = say) -> str:
     if len(text) > MAX_HINT_CHARS:
         raise CommitwrightError(f"a hint or feedback may have {MAX_HINT_CHARS} characters at most")
-    return redact(printable(text.encode(errors="replace").decode())).strip()
+    typed = printable(text.encode(errors="replace").decode()).strip()
+    redacted = redact_hint(typed, lambda name: bool(repo and repo.resolve(name)))
+    if redacted != typed:
+        notify("a part of what you typed looks like a secret, and was redacted")
+    return redacted

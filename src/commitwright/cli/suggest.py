@@ -1,6 +1,7 @@
 """`commitwright suggest`"""
 
 import json
+import sys
 from typing import IO, Any
 
 import click
@@ -11,9 +12,12 @@ from commitwright.cli.desk import Desk, here, open_desk
 from commitwright.errors import CommitwrightError
 from commitwright.git import staged
 from commitwright.git.history import MAX_PATCH_BYTES
+from commitwright.git.message_file import commit_encoding, encode
+from commitwright.git.prepared import message_of
 from commitwright.git.repo import Repo
 from commitwright.systems import SYSTEMS
 from commitwright.systems.case import Case
+from commitwright.systems.draft.author import with_own_words
 
 _SYSTEMS = [name for name, system in SYSTEMS.items() if not (system.filters_pool or system.checkpoint)]
 
@@ -42,18 +46,24 @@ def command(
         raise click.UsageError("give only one of --amend, --range and --diff")
     repo, pending = _pending(amend, revisions, diff)
     desk = open_desk(repo, model=rest.pop("model"), language=rest.pop("language"), build=rest.pop("build"))
-    case = desk.case(pending, desk.wishes(**rest))
+    previous = message_of(repo, "HEAD") if repo and amend else ""
+    case = desk.case(pending, desk.wishes(**rest, previous=previous))
     if system or show_prompt:
         from commitwright.cli.named_system import by_system
 
         case, messages = by_system(desk, system or "commitwright", case, show_prompt)
+        if system and not show_prompt and SYSTEMS[system].module not in ("draft", "commitwright"):
+            messages = [with_own_words(message, case) for message in messages]
     else:
         messages = desk.write(case)
     messages = messages[: case.wishes.count]
+    text = ("\n---\n" if any("\n" in message for message in messages) else "\n").join(messages)
     if as_json and not show_prompt:
-        click.echo(json.dumps(_described(desk, system, case, messages), indent=2, ensure_ascii=False))
+        text = json.dumps(_described(desk, system, case, messages), indent=2, ensure_ascii=False)
+    if repo and amend and not (as_json or show_prompt or sys.stdout.isatty()):
+        click.echo(encode(text, commit_encoding(repo)))  # for `git commit --amend -F -`
     else:
-        click.echo(("\n---\n" if any("\n" in message for message in messages) else "\n").join(messages))
+        click.echo(printable(text.encode(errors="replace").decode()) if amend else text)
 
 
 def _pending(amend: bool, revisions: str | None, diff: IO[bytes] | None) -> tuple[Repo | None, staged.Pending]:

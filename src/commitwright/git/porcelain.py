@@ -1,24 +1,41 @@
 """Git as the user would run it: with their settings, their hooks and their terminal."""
 
+import signal
 import subprocess
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from commitwright.errors import CommitwrightError
+from commitwright.git.message_file import SCISSORS, commit_encoding, encode
 from commitwright.git.repo import Repo
 
-_SCISSORS = "------------------------ >8 ------------------------"
+_INTERRUPTED = (-signal.SIGINT, 128 + signal.SIGINT)
 
 
-def commit(message: Path, flags: Sequence[str]) -> int:
-    return subprocess.run(["git", "commit", "--file", str(message), *flags]).returncode
+def commit(repo: Repo, message: str | None, flags: Sequence[str]) -> int:
+    """Without a message, git uses the one that it has."""
+    if message is None:
+        return subprocess.run(["git", "commit", *flags]).returncode
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "message")
+        path.write_bytes(encode(message, commit_encoding(repo)))
+        return subprocess.run(["git", "commit", "--file", str(path), *flags]).returncode
 
 
 def edit(repo: Repo, path: Path) -> None:
-    """The editor is a shell command, which is how git itself runs it."""
+    """As git does it: the editor is a shell command, and it is the editor that decides what Ctrl-C means."""
     editor = repo.run("var", "GIT_EDITOR")
-    if subprocess.run(["sh", "-c", f'{editor} "$@"', editor, str(path)]).returncode:
-        raise CommitwrightError(f"the editor failed; the message is kept in {path}")
+    process = subprocess.Popen(["sh", "-c", f'{editor} "$@"', editor, str(path)], cwd=repo.path)
+    while process.returncode is None:
+        with suppress(KeyboardInterrupt):
+            process.wait()
+    if process.returncode in _INTERRUPTED:
+        raise KeyboardInterrupt
+    if process.returncode:
+        raise CommitwrightError("the editor failed; whatever it saved is offered on the next try")
 
 
 def without_comments(repo: Repo, text: str) -> str:
@@ -26,5 +43,5 @@ def without_comments(repo: Repo, text: str) -> str:
     marks = repo.ask("config", "--get-regexp", r"^core\.comment(char|string)$") or "#"
     mark = marks.split()[-1]
     starts = tuple("#;@!$%^&|") if mark == "auto" else (mark,)
-    lines = text.partition(_SCISSORS)[0].splitlines()
+    lines = text.partition(SCISSORS)[0].splitlines()
     return "\n".join(line.rstrip() for line in lines if not line.startswith(starts)).strip()

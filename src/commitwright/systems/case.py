@@ -24,6 +24,10 @@ class Wishes:
     body: bool = False
     count: int = 1
     branch: str = ""
+    previous: str = ""
+    """The message that the commit has already, as when it is amended. Only its first line may be replaced."""
+    last_message: str = ""
+    """The one that the feedback is about."""
 
 
 @dataclass(frozen=True)

@@ -9,18 +9,20 @@ from commitwright.changes.secrets import MASK, redact
 from commitwright.changes.words import words
 from commitwright.conventions import angular
 from commitwright.conventions.check import allows_scope
-from commitwright.conventions.compose import compose
 from commitwright.conventions.header import Header
+from commitwright.conventions.hints import read_hint
 from commitwright.conventions.message import subject_line
 from commitwright.conventions.tickets import take_ticket
 from commitwright.systems import draft
 from commitwright.systems.case import Case
 from commitwright.systems.commitwright.prompt import SEPARATOR
+from commitwright.systems.draft.author import assemble, hinted_type
 from commitwright.systems.draft.precedents import holds
 from commitwright.systems.draft.view import View
 from commitwright.writers.cleaning import clean, unquote
 
 _BULLET = re.compile(r"^(?:\d{1,2}[.)]|[-*]) +")
+_BREAKING_NOTE = re.compile(r"^BREAKING[ -]CHANGE:.*(?:\n.+)*", re.M)
 _TRAILER = re.compile(r"[\w-]+-(?:by|id|on|to): |(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|pr-url):? +\S*\d", re.I)
 
 
@@ -35,13 +37,17 @@ def review(reply: str, case: Case, rejections: list[str]) -> list[str]:
         if reason := fault(header.subject, case, shown):
             rejections.append(reason)
         else:
-            line = compose(header, case.context.style, wishes.branch)
-            messages.append(f"{line}\n\n{_body(body, shown) if wishes.body else ''}".strip())
+            if not wishes.feedback:  # which may well ask for another type
+                header = replace(header, type=hinted_type(case) or header.type)
+            messages.append(
+                assemble(header, [_body(_without_breaking_note(body, case), shown)] if wishes.body else [], case)
+            )
     return messages
 
 
 def shown_by(case: Case) -> str:
-    return evidence(case.change, case.wishes.branch, case.wishes.hint, case.wishes.feedback)
+    wishes = case.wishes
+    return evidence(case.change, wishes.branch, wishes.hint, wishes.feedback, wishes.last_message)
 
 
 def _header(line: str, case: Case, shown: str) -> Header:
@@ -65,15 +71,24 @@ def fault(subject: str, case: Case, shown: str) -> str | None:
     context = case.context
     if not re.search(r"\w", subject) or MASK in subject:
         return "it has no usable subject"
+    if case.wishes.feedback and subject.lower().rstrip(".") == case.wishes.feedback.lower().rstrip("."):
+        return "it only repeats the feedback"
     if unknown := ungrounded(subject, shown):
         return f"it names {unknown[0]}, which the change does not show"
     past = [*(item.message for item in (*context.similar, *context.same_files)), *context.recent]
     said = words(subject)
     if said and any(words(context.style.subject_of(line)) == said for line in past):
         view = View(case.change, context)
-        if not holds(subject, view) and said not in map(words, [*draft.subjects(view), case.wishes.hint]):
+        if not holds(subject, view) and said not in map(
+            words, [*draft.subjects(view), read_hint(case.wishes.hint).text]
+        ):
             return "it repeats an earlier message that the change does not bear out"
     return None
+
+
+def _without_breaking_note(body: str, case: Case) -> str:
+    """The author's own note takes the place of the model's."""
+    return _BREAKING_NOTE.sub("", body) if read_hint(case.wishes.hint).breaking else body
 
 
 def _body(text: str, shown: str) -> str:

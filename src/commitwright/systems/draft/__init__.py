@@ -7,8 +7,8 @@ from commitwright.changes.diff import FileChange
 from commitwright.conventions import verb_object
 from commitwright.conventions.compose import compose
 from commitwright.conventions.header import Header
-from commitwright.conventions.verbs import verb_of
 from commitwright.systems.case import Case
+from commitwright.systems.draft.author import assemble, hint_as_body, hinted_header, hinted_type
 from commitwright.systems.draft.files import plain_fact
 from commitwright.systems.draft.ranker import rank
 from commitwright.systems.draft.view import Proposal, View
@@ -21,21 +21,16 @@ def write(case: Case) -> list[str]:
 
 
 def messages(case: Case, found: list[str]) -> list[str]:
-    """From subjects, the best first. A hint that reads as an order goes before them; any other becomes the body."""
+    """From subjects, the best first. A hint that says what the change does goes before them; any other is the body."""
     style, wishes = case.context.style, case.wishes
-    hint = wishes.feedback or wishes.hint
     if style.convention == "verb-object":
         found = sorted(found, key=lambda subject: verb_object.parse(subject) is None)
-    headers = [Header(case.type, case.scope, subject) for subject in found]
-    reason = "\n\n".join(textwrap.fill(part, 72) for part in hint.split("\n\n"))
-    if "\n" not in hint and (verb_of(style.subject_of(hint).partition(" ")[0]) or style.subject_of(hint) != hint):
-        typed = style.parse(hint) if style.convention not in ("free", "verb-object") else None
-        known = typed and (not style.types or typed.type in style.types)
-        headers.insert(0, typed if typed and known else Header(case.type, case.scope, style.subject_of(hint)))
-        reason = reason if len(hint) > style.max_length // 2 and hint[-9:] not in compose(headers[0], style) else ""
-    lines = list(dict.fromkeys(compose(header, style, wishes.branch) for header in headers[: 4 * wishes.count + 4]))
-    body = [reason, _body(case) if wishes.body else ""]
-    return ["\n\n".join(filter(None, [line, *body])) for line in lines]
+    kind = hinted_type(case) or case.type
+    headers = [Header(kind, case.scope, subject) for subject in found]
+    if hinted := hinted_header(case):
+        headers.insert(0, hinted)
+    body = [hint_as_body(case), _body(case) if wishes.body else ""]
+    return list(dict.fromkeys(assemble(header, body, case) for header in headers[: 4 * wishes.count + 4]))
 
 
 def subjects(view: View, ranking: Callable[[View], list[Proposal]] = rank) -> list[str]:
