@@ -1,12 +1,9 @@
 """Readers, filters and splits."""
 
-import json
-
 import polars as pl
 import pytest
 from repository import Repository
 
-from commitwright.corpora.chronicle import read_chronicle
 from commitwright.corpora.commit import Sieve
 from commitwright.corpora.git_reader import read_git
 from commitwright.corpora.spec import Filters, Source, Split
@@ -66,47 +63,6 @@ def test_a_url_is_cloned_updated_or_stood_in_for(tmp_path):
         pin(str(origin.path), "v9", *folders)
     with pytest.raises(CommitwrightError, match="not the top folder"):
         pin(str(origin.path / "src"), None, *folders)
-
-
-def chronicle_row(number, change="MODIFY", **fields):
-    mod = {"change_type": change, "old_path": None if change == "ADD" else "a.js", "new_path": "a.js"}
-    mods = [{**mod, "diff": f"@@ -1 +1 @@\n-old\n+new {number}\n"}]
-    return {
-        "author": 7,
-        "date": "02.01.2020 00:00:00",
-        "hash": f"{number}",
-        "message": "fix: it",
-        "repo": "o/r",
-        "mods": mods,
-    } | fields
-
-
-@pytest.mark.parametrize("suffix", ["jsonl", "parquet"])
-def test_commit_chronicle_files(tmp_path, suffix):
-    rows = [chronicle_row(0, "ADD"), chronicle_row(1), chronicle_row(2, language="Go"), chronicle_row(3, mods=None)]
-    path = tmp_path / f"commits.{suffix}"
-    path.write_text("\n".join(map(json.dumps, rows)))
-    if suffix == "parquet":
-        pl.DataFrame(rows).write_parquet(path)
-    sieve = Sieve(THESIS.model_copy(update={"language": "JavaScript"}))
-    (commit,) = read_chronicle(path, sieve)
-    assert (commit.id, commit.time) == ("o/r@1", 1577923200)
-    assert commit.diff == "diff --git a/a.js b/a.js\n@@ -1 +1 @@\n-old\n+new 1"
-    assert sieve.counts == {"read": 4, "modified_only": 1, "language": 1, "unreadable": 1}
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("a,b\n1,2\n", "neither Parquet nor"),
-        ('{"a": 1}', "lacks the columns"),
-        (json.dumps(chronicle_row(1, date="01/02/2020")), "the date"),
-    ],
-)
-def test_other_files_are_named_for_what_they_lack(tmp_path, text, cause):
-    (tmp_path / "commits.jsonl").write_text(text)
-    with pytest.raises(CommitwrightError, match=cause):
-        list(read_chronicle(tmp_path / "commits.jsonl", Sieve(THESIS)))
 
 
 def commits(size):

@@ -12,13 +12,15 @@ from pyarrow.parquet import ParquetFile
 
 from commitwright.changes.diff import Change, parse
 from commitwright.conventions.message import subject_line
+from commitwright.corpora.chronicle_patch import patch_of
 from commitwright.corpora.commit import Commit, Sieve
 from commitwright.errors import CommitwrightError
 
 _COLUMNS = ("date", "hash", "message", "repo", "mods")
+_OPTIONAL = ("author", "language", "timezone")
 _MOD = pl.Struct(dict.fromkeys(("change_type", "old_path", "new_path", "diff"), pl.String))
 # Stating the layout keeps a path that is null in the first rows from being inferred as always null.
-_LAYOUT: dict[str, Any] = {**dict.fromkeys((*_COLUMNS, "author", "language"), pl.String), "mods": pl.List(_MOD)}
+_LAYOUT: dict[str, Any] = {**dict.fromkeys((*_COLUMNS, *_OPTIONAL), pl.String), "mods": pl.List(_MOD)}
 _BYTES_AT_ONCE = 1 << 21
 _DATE = "%d.%m.%Y %H:%M:%S"
 
@@ -66,12 +68,13 @@ def _commits(path: Path, sieve: Sieve) -> Iterator[Commit]:
         subject = subject_line(row["message"] or "")
         if sieve.admits(subject, str(row.get("author") or ""), language=row.get("language")):
             whole = all(row[column] is not None for column in _COLUMNS)
-            time = _time(row["date"], f"{path}, commit {number}") if whole else 0
+            time = _time(row["date"], row.get("timezone"), f"{path}, commit {number}") if whole else 0
             if commit := sieve.keep(row["repo"], row["hash"], time, subject, _change(row["mods"]) if whole else None):
                 yield commit
 
 
-def _time(date: str | datetime, place: str) -> int:
+def _time(date: str | datetime, timezone: str | float | None, place: str) -> int:
+    """The data set gives the author's clock time, and apart from it the zone, in seconds west of UTC."""
     if isinstance(date, str):
         try:
             date = datetime.strptime(date.strip(), _DATE) if "." in date[:3] else datetime.fromisoformat(date.strip())
@@ -79,18 +82,14 @@ def _time(date: str | datetime, place: str) -> int:
             raise CommitwrightError(
                 f"{place}: the date '{date}' is neither like 31.12.2020 23:59:00 nor ISO 8601"
             ) from None
-    return int(date.replace(tzinfo=date.tzinfo or UTC).timestamp())
+    if date.tzinfo:
+        return int(date.timestamp())
+    try:
+        return int(date.replace(tzinfo=UTC).timestamp() + float(timezone or 0))
+    except (ValueError, OverflowError):
+        raise CommitwrightError(f"{place}: the timezone '{timezone}' is not a number of seconds, like -3600") from None
 
 
-def _change(mods: list[dict[str, str | None]]) -> Change:
-    sections = []
-    for mod in mods:
-        old, new = mod["old_path"] or mod["new_path"], mod["new_path"] or mod["old_path"]
-        note = {
-            "ADD": "new file mode 100644\n",
-            "DELETE": "deleted file mode 100644\n",
-            "RENAME": f"rename from {old}\nrename to {new}\n",
-            "COPY": f"copy to {new}\n",
-        }.get((mod["change_type"] or "").upper(), "")
-        sections.append(f"diff --git a/{new} b/{new}\n{note}{mod['diff'] or ''}")
-    return parse("\n".join(sections))
+def _change(mods: list[dict[str, str | None] | None]) -> Change | None:
+    patches = [patch_of(mod or {}) for mod in mods]
+    return parse("\n".join(filter(None, patches))) if all(patches) else None
