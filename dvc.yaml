@@ -356,6 +356,7 @@ stages:
       - ${lib}/conventions
       - ${lib}/evaluate/cost.py
       - ${lib}/evaluate/rouge.py
+      - ${lib}/evaluate/tokens.py
       - ${lib}/history/context.py
       - ${lib}/writers
     outs:

@@ -10,6 +10,7 @@ from commitwright.evaluate.aggregate import values
 from commitwright.evaluate.eri import eri_scores
 from commitwright.evaluate.metrics import METRICS
 from commitwright.evaluate.statistics import Outcome, measure
+from commitwright.evaluate.tokens import spaced
 
 WORDS = ["add", "Remove", "parser", "readFile", "empty", "input", "the", "v2"]
 SCORES = [name for name, metric in METRICS.items() if not metric.diagnostic and name != "match_accuracy"]
@@ -49,4 +50,4 @@ def test_the_headline_ignores_prefix_and_case_and_direction(first, second):
 def test_summed_counts_give_corpus_bleu(pairs):
     written, real = zip(*pairs, strict=True)
     found = values([measured(*pair, None) for pair in pairs], ["bleu"])["bleu"]
-    assert found == pytest.approx(corpus_bleu(written, [real]).score, abs=0.001)
+    assert found == pytest.approx(corpus_bleu(list(map(spaced, written)), [real]).score, abs=0.001)

@@ -1,17 +1,16 @@
 """B-Norm: smoothed, lower-cased sentence BLEU."""
 
 import math
-import re
 from collections import Counter
 
 from nltk.util import ngrams
 
-_TOKEN = re.compile(r"[^\W_]+|\S")
+from commitwright.evaluate.tokens import tokens
 
 
 def b_norm(hypothesis: str, reference: str) -> float:
     """From 0 to 1."""
-    ours, theirs = _TOKEN.findall(hypothesis.lower()), _TOKEN.findall(reference.lower())
+    ours, theirs = ([token.lower() for token in tokens(text)] for text in (hypothesis, reference))
     if not set(ours) & set(theirs):
         return 0.0
     log_precision = 0.0

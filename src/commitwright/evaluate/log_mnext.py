@@ -1,12 +1,16 @@
 """Log-MNEXT, a METEOR variant fitted to commit messages."""
 
+import unicodedata
 from collections.abc import Callable, Container
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from nltk.stem.porter import PorterStemmer
 
+from commitwright.evaluate.tokens import spaced
+
 _PUNCTUATION = "!()-[]{};:'\"\\,<>./?@#$%^&*_~"
+_GENERAL_PUNCTUATION = range(0x2000, 0x2070)
 _stem = PorterStemmer().stem
 
 _Words = dict[int, str]
@@ -24,8 +28,7 @@ class Parts(NamedTuple):
 
 def log_mnext(hypothesis: str, reference: str, wordnet: Any, *, delete_punctuation: bool = False) -> Parts:
     """The thesis turns punctuation into spaces; the metric's authors delete it."""
-    table = str.maketrans(dict.fromkeys(_PUNCTUATION, "" if delete_punctuation else " "))
-    ours, theirs = (dict(enumerate(text.translate(table).lower().split())) for text in (hypothesis, reference))
+    ours, theirs = (_words(text, "" if delete_punctuation else " ") for text in (hypothesis, reference))
     our_size, their_size = len(ours), len(theirs)
 
     exact = _match(ours, theirs, lambda word: {word})
@@ -43,6 +46,18 @@ def log_mnext(hypothesis: str, reference: str, wordnet: Any, *, delete_punctuati
     pairs = sorted(exact + stems + synonyms, key=lambda pair: pair[0])
     chunks = 1 + sum(after != (before[0] + 1, before[1] + 1) for before, after in pairwise(pairs))
     return Parts(f, 0.45 * (chunks / len(pairs)) ** 2.35)
+
+
+def _words(text: str, for_punctuation: str) -> _Words:
+    text = spaced(text)
+    marks = [*_PUNCTUATION, *filter(_is_punctuation_of_another_script, text)]
+    return dict(enumerate(text.translate(str.maketrans(dict.fromkeys(marks, for_punctuation))).lower().split()))
+
+
+def _is_punctuation_of_another_script(character: str) -> bool:
+    """English's own curly quotes and dashes are not on the authors' list, and count as words in their values."""
+    english = character.isascii() or ord(character) in _GENERAL_PUNCTUATION
+    return not english and unicodedata.category(character).startswith("P")
 
 
 def _match(ours: _Words, theirs: _Words, equals: Callable[[str], Container[str]]) -> list[_Pair]:

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from sacrebleu.metrics.bleu import BLEU, BLEUScore
 
 from commitwright.evaluate.statistics import BLEU_COUNTS
+from commitwright.evaluate.tokens import SIGNATURE as _SCRIPTS
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ def _of_bleu(name: str, source: str, pick: Callable[[BLEUScore], float]) -> tupl
         return pick(BLEU.compute_bleu(counts[:4], counts[4:8], counts[8], counts[9], smooth_method="exp"))
 
     case = "lc" if source == "bleu_lower" else "mixed"
-    signature = f"corpus|case:{case}|tok:13a|smooth:exp|sacrebleu:{version('sacrebleu')}"
+    signature = f"corpus|case:{case}|tok:13a|{_SCRIPTS}|smooth:exp|sacrebleu:{version('sacrebleu')}"
     return name, Metric(tuple(f"{source}_{part}" for part in BLEU_COUNTS), formula, signature, name != source)
 
 
@@ -37,16 +38,16 @@ def _precision(order: int) -> tuple[str, Metric]:
     return _of_bleu(f"precision_{order}", "bleu", lambda score: score.precisions[order - 1])
 
 
-_ROUGE = f"stem:no|rouge-score:{version('rouge-score')}"
-_METEOR = f"punct:tokens|wordnet:3.0|nltk:{version('nltk')}"
-_LOG_MNEXT = "punct:space|alpha:0.85|beta:2.35|gamma:0.45|wordnet:3.0"
+_ROUGE = f"tok:words|{_SCRIPTS}|stem:no|rouge-score:{version('rouge-score')}"
+_METEOR = f"punct:tokens|{_SCRIPTS}|wordnet:3.0|nltk:{version('nltk')}"
+_LOG_MNEXT = f"punct:space|{_SCRIPTS}|alpha:0.85|beta:2.35|gamma:0.45|wordnet:3.0"
 
 METRICS = dict(
     [
         _mean("subject_rouge_l", f"prefix:removed|{_ROUGE}"),
         _of_bleu("bleu", "bleu", lambda score: score.score),
         _of_bleu("bleu_lower", "bleu_lower", lambda score: score.score),
-        _mean("b_norm", "case:lc|smooth:add-one"),
+        _mean("b_norm", f"case:lc|{_SCRIPTS}|smooth:add-one"),
         _mean("rouge_l", _ROUGE),
         _mean("meteor", _METEOR),
         _mean("log_mnext", _LOG_MNEXT),
@@ -54,15 +55,15 @@ METRICS = dict(
         _mean("prefix_accuracy", "type+scope"),
         _mean("match_accuracy", "example's type"),
         _mean("format_share", "parses+known type"),
-        _mean("grounded", "identifiers+paths+versions+tickets"),
-        _mean("edit_similarity", "levenshtein|unit:char"),
+        _mean("grounded", f"identifiers+paths+versions+tickets|{_SCRIPTS}"),
+        _mean("edit_similarity", "levenshtein|unit:char|unicode:nfkc"),
         _mean("eri_bleu", "humps:split|unit:char|smooth:none"),
         _mean("eri_meteor", "humps:split|cosine*length"),
         _mean("eri_rouge_l", "humps:split|rouge:1.0.1"),
         _of_bleu("brevity_penalty", "bleu", lambda score: score.bp),
         *map(_precision, range(1, 5)),
         _mean("mean_lcs", _ROUGE, diagnostic=True),
-        _mean("mean_length", "tok:whitespace", diagnostic=True),
+        _mean("mean_length", f"tok:whitespace|{_SCRIPTS}", diagnostic=True),
         _mean("meteor_f", _METEOR, diagnostic=True),
         _mean("meteor_penalty", _METEOR, diagnostic=True),
         _mean("log_mnext_f", _LOG_MNEXT, diagnostic=True),

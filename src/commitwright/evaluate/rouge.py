@@ -1,11 +1,22 @@
 """ROUGE-L, on whole messages and on subjects."""
 
 from rouge_score.rouge_scorer import RougeScorer
-from rouge_score.tokenizers import DefaultTokenizer
+from rouge_score.tokenizers import Tokenizer
 
 from commitwright.conventions import split
+from commitwright.evaluate.tokens import tokens
 
-_TOKENIZER = DefaultTokenizer(use_stemmer=False)
+
+class _Words(Tokenizer):  # type: ignore[misc]
+    """On ASCII it equals the package's own tokenizer, which throws every other letter away."""
+
+    def tokenize(self, text: str) -> list[str]:
+        found = [token.lower() for token in tokens(text)]
+        words = [token for token in found if any(map(str.isalnum, token))]
+        return words or [token for token in found if not token.isascii()]  # a message of emoji alone
+
+
+_TOKENIZER = _Words()
 _SCORER = RougeScorer(["rougeL"], tokenizer=_TOKENIZER)
 
 

@@ -1,6 +1,5 @@
 """What is measured on each message. Aggregation works on these numbers alone, so a bootstrap never rescores."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,11 +13,11 @@ from commitwright.conventions.style import Style
 from commitwright.evaluate.b_norm import b_norm
 from commitwright.evaluate.log_mnext import log_mnext
 from commitwright.evaluate.rouge import common_subsequence, rouge_l, subject_rouge_l
+from commitwright.evaluate.tokens import normalised, spaced, tokens
 
 BLEU_COUNTS = (*(f"{part}_{order}" for part in ("matches", "total") for order in range(1, 5)), "size", "reference_size")
 
 _BLEU = {"bleu": BLEU(effective_order=True), "bleu_lower": BLEU(effective_order=True, lowercase=True)}
-_METEOR_TOKEN = re.compile(r"\w+|[^\w\s]")
 
 
 @dataclass(frozen=True)
@@ -43,18 +42,18 @@ def measure(outcome: Outcome, wordnet: Any | None) -> dict[str, float]:
         "subject_rouge_l": 100 * subject_rouge_l(message, reference, outcome.convention),
         "rouge_l": 100 * rouge_l(message, reference),
         "b_norm": 100 * b_norm(message, reference),
-        "edit_similarity": 100 * Levenshtein.normalized_similarity(message, reference),
+        "edit_similarity": 100 * Levenshtein.normalized_similarity(normalised(message), normalised(reference)),
         "type_accuracy": parses and ours.type == theirs.type,
         "prefix_accuracy": parses and (ours.type, ours.scope) == (theirs.type, theirs.scope),
         "format_share": style.follows(message) and (not outcome.types or ours.type in outcome.types),
-        "grounded": not ungrounded(message, outcome.evidence),
+        "grounded": not ungrounded(spaced(message), normalised(outcome.evidence)),
         "mean_lcs": common_subsequence(message, reference),
-        "mean_length": len(message.split()),
+        "mean_length": len(spaced(message).split()),
     }
     if outcome.example_type is not None:
         found["match_accuracy"] = outcome.example_type == theirs.type
     for name, bleu in _BLEU.items():
-        score = bleu.sentence_score(message, [reference])
+        score = bleu.sentence_score(spaced(message), [spaced(reference)])
         counts = (*score.counts, *score.totals, score.sys_len, score.ref_len)
         found |= {f"{name}_{part}": count for part, count in zip(BLEU_COUNTS, counts, strict=True)}
     if wordnet is not None:
@@ -63,9 +62,9 @@ def measure(outcome: Outcome, wordnet: Any | None) -> dict[str, float]:
 
 
 def _with_synonyms(message: str, reference: str, wordnet: Any) -> dict[str, float]:
-    tokens = _METEOR_TOKEN.findall(reference), _METEOR_TOKEN.findall(message)
-    meteor = single_meteor_score(*tokens, wordnet=wordnet)
-    unpenalised = single_meteor_score(*tokens, wordnet=wordnet, gamma=0)
+    pair = [tokens(text, underscores_join=True) for text in (reference, message)]
+    meteor = single_meteor_score(*pair, wordnet=wordnet)
+    unpenalised = single_meteor_score(*pair, wordnet=wordnet, gamma=0)
     parts = log_mnext(message, reference, wordnet)
     return {
         "meteor": 100 * meteor,
