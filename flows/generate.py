@@ -50,13 +50,13 @@ def writer_of(author: Author) -> CachedWriter:
     """SQLite cannot be shared between machines, so each other one has a file of its own."""
     here = socket.gethostname()
     store = open_replies(_REPLIES if here == author.host else f"replies-{here}.sqlite")
-    return CachedWriter(writer_named(author.model, author.runtime), store)
+    return CachedWriter(writer_named(author.model, author.runtime), store, exact=True)
 
 
 def generate(title: str, system: System, cases: Sequence[Case], prompting: Prompting, author: Author) -> list[Written]:
     """In the order of the cases. Raises if any request gets no answer."""
     writer, written = writer_of(author), {}
-    stored = StoredWriter(writer, open_replies())
+    stored = StoredWriter(writer, open_replies(), exact=True)
     for number, case in enumerate(cases):
         with suppress(Unanswered):
             written[number] = written_by(system, case, prompting(stored), cached=True)

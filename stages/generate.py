@@ -8,7 +8,7 @@ import polars as pl
 from pydantic import TypeAdapter
 
 from commitwright.changes.diff import parse
-from commitwright.evaluate.cost import Written, spent, written_by
+from commitwright.evaluate.cost import Written, origins, spent, written_by
 from commitwright.history.context import Context
 from commitwright.systems.case import Case, Example, in_context
 from commitwright.systems.model import Model
@@ -56,7 +56,8 @@ def case_of(row: dict[str, Any]) -> Case:
 
 
 def promptings(run: Run, name: str) -> dict[Rendering, Callable[[Writer], Model]]:
-    limits = run.params.writer.model_dump(include={"diff_chars", "max_tokens", "temperature", "top_p"})
+    limits = run.params.writer.model_dump(include={"diff_chars", "max_tokens", "temperature"})
+    limits["top_p"] = run.params.writer.top_p or 1.0  # the whole distribution, which is never sent
     return {
         rendering: partial(Model, template=template, rendering=rendering, **limits)
         for rendering, template in run.plan(f"systems/{name}")["templates"].items()
@@ -73,8 +74,14 @@ def _with_model(run: Run, name: str, test: Rows, trial: Rows) -> tuple[list[Writ
     rendering = max(forms, key=lambda form: scores.get(form, 0))
     written = generate(title, system, [case_of(row) for row in test], forms[rendering], author)
     faults = [fault_of(item.replies[-1]) for item in written]
+    replies = origins(written)
+    if unknown := sum(origin["count"] for origin in replies if origin["sent"] is None):
+        print(
+            f"{title}: {unknown} cached replies do not say which sampling settings were sent, so run.json claims none"
+        )
     return written, {
         "model": writer_of(author).identity,
+        "replies": replies,
         "rendering": rendering,
         "trial": scores,
         "rejected": sum(item.rejected for item in written),

@@ -93,9 +93,9 @@ class Writer(Section):
     rendering: Literal["best", "chat", "completion"]
     trial_commits: PositiveInt
     diff_chars: int = Field(ge=100)
-    max_tokens: PositiveInt
-    temperature: float = Field(ge=0)
-    top_p: float = Field(default=1.0, gt=0, le=1)
+    max_tokens: PositiveInt | None
+    temperature: float | None = Field(ge=0)
+    top_p: float | None = Field(default=1.0, gt=0, le=1)
 
 
 class Training(Section):

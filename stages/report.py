@@ -49,7 +49,7 @@ def main(run: Run) -> None:
             }
             for repo in sorted(set(statistics["repo"]))
         },
-        "run": _provenance(run),
+        "run": provenance(run),
     }
     for name, content in files.items():
         write_json(run.metrics(name), content)
@@ -75,14 +75,18 @@ def _by_system(statistics: pl.DataFrame) -> dict[str, list[dict[str, Any]]]:
     return {part["system"][0]: part.to_dicts() for part in statistics.partition_by("system")}
 
 
-def _provenance(run: Run) -> dict[str, Any]:
-    usage = {system: run.data(f"predictions/{system}/usage.json") for system in run.corpus.systems}
+def provenance(run: Run) -> dict[str, Any]:
+    paths = {system: run.data(f"predictions/{system}/usage.json") for system in run.corpus.systems}
+    usage = {system: read_json(path) for system, path in paths.items() if path.exists()}
+    # A writer stops rather than drop a setting, so a reply that says what was sent vouches for the configured ones.
+    vouched = all("replies" in used and all(origin["sent"] for origin in used["replies"]) for used in usage.values())
+    unproven = None if vouched else {"writer": {"max_tokens", "temperature", "top_p"}}
     return {
         "commit": Repo(Path()).resolve("HEAD"),
         "reference": run.corpus.reference,
         "upper_bounds": [system for system in run.corpus.systems if run.params.system(system).upper_bound],
-        "settings": run.params.model_dump(include={"classifier", "embedding", "retrieval", "writer"}),
-        "usage": {system: read_json(path) for system, path in usage.items() if path.exists()},
+        "settings": run.params.model_dump(include={"classifier", "embedding", "retrieval", "writer"}, exclude=unproven),
+        "usage": usage,
     }
 
 

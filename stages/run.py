@@ -71,7 +71,8 @@ class Run:
 
 def writer_named(model: str, runtime: Runtime) -> Writer:
     endpoint = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY")
-    return open_writer(model, *endpoint, deadline=runtime.deadline_seconds, memory=cache_folder() / "endpoints")
+    memory = cache_folder() / "endpoints"
+    return open_writer(model, *endpoint, deadline=runtime.deadline_seconds, memory=memory, exact=True)
 
 
 def cache_folder() -> Path:

@@ -6,10 +6,13 @@ import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+SNAPSHOT = "tiny-2026-03-01"
+"""As with real servers, the model that answers has a longer name than the one that was asked for."""
+
 
 def completion(text, finish="stop", **message):
     choice = {"index": 0, "finish_reason": finish, "message": {"role": "assistant", "content": text, **message}}
-    return 200, {"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 7}}, {}
+    return 200, {"model": SNAPSHOT, "choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 7}}, {}
 
 
 def error(status, headers=None, **fields):

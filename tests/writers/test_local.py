@@ -78,3 +78,10 @@ def test_a_damaged_file_is_named(tmp_path, tiny_llama, name):
         (tmp_path / path.name).write_bytes(path.read_bytes()[: 100 if path.name == name else None])
     with pytest.raises(CommitwrightError, match=name):
         open_writer(f"local:{tmp_path}", None, None, lasting=False).write(Request("Hello", "completion", 2))
+
+
+def test_settings_left_to_a_local_model_are_recorded_as_it_chose_them(tiny_llama):
+    writer = open_writer(f"local:{tiny_llama}", None, None, lasting=False)
+    reply = writer.write(Request("fix:", "completion", max_tokens=None, temperature=None))
+    assert reply == writer.write(Request("fix:", "completion", max_tokens=256, temperature=0))
+    assert (reply.model, reply.sent) == (writer.identity, {"max_tokens": 256, "temperature": 0, "top_p": 1})

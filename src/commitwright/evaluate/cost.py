@@ -1,8 +1,11 @@
 """What it takes a system to write one message."""
 
+import json
 import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from commitwright.systems import System
 from commitwright.systems.case import Case
@@ -28,6 +31,16 @@ def written_by(system: System, case: Case, model: Model | None = None, *, cached
         known = [reply.seconds for reply in replies if reply.seconds is not None]
         seconds = sum(known) if len(known) == len(replies) else None
     return Written(message, replies, bool(model and model.rejections), seconds)
+
+
+def origins(written: Sequence[Written]) -> list[dict[str, Any]]:
+    """How many replies came from each model under each set of settings, commonest first. None is for unknown."""
+    counts = Counter(
+        json.dumps({"answered_by": reply.model, "sent": reply.sent}, sort_keys=True)
+        for item in written
+        for reply in item.replies
+    )
+    return [json.loads(origin) | {"count": count} for origin, count in counts.most_common()]
 
 
 def spent(written: Sequence[Written]) -> dict[str, int]:

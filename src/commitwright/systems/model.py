@@ -32,8 +32,8 @@ class Model:
     template: str
     rendering: Rendering
     diff_chars: int
-    max_tokens: int
-    temperature: float = 0.0
+    max_tokens: int | None
+    temperature: float | None = 0.0
     top_p: float = 1.0
     strict: bool = False
     """Whether an unusable reply is an error, as in daily use, or is returned as it is, to be scored."""
@@ -48,7 +48,7 @@ class Model:
         spent_on_reasoning = reply.cut_off and not clean(reply.text) and self.writer.renderings == ("chat",)
         if spent_on_reasoning or (self.strict and fault_of(reply)):
             room = _ROOM_TO_REASON if reply.cut_off and self.rendering == "chat" else 0
-            reply = self._write(replace(request, max_tokens=request.max_tokens + room, sample=1))
+            reply = self._write(replace(request, max_tokens=request.max_tokens and request.max_tokens + room, sample=1))
         if self.strict and (fault := fault_of(reply)):
             raise CommitwrightError(f"the model's reply {_FAULTS[fault]}, twice")
         # A completion may open a quotation, which tells a small model where the message starts and ends.

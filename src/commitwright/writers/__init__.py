@@ -35,8 +35,12 @@ def open_writer(
     deadline: float = 60,
     memory: Path | None = None,
     lasting: bool = True,
+    exact: bool = False,
 ) -> "Writer":
-    """Reads a model's name. Nothing is loaded or sent yet. A writer that is not `lasting` is chosen to start fast."""
+    """Reads a model's name. Nothing is loaded or sent yet.
+
+    A writer that is not `lasting` is chosen to start fast. An `exact` one fails rather than drop a sampling setting.
+    """
     if is_local(model):
         from commitwright.writers.local import LocalWriter
 
@@ -53,4 +57,4 @@ def open_writer(
             f"the model '{model}' has no endpoint, so nothing was sent: set OPENAI_BASE_URL for your own server,"
             f" or name it openai:{model} for OpenAI or local:{model} for Hugging Face"
         )
-    return EndpointWriter(model, base_url, api_key, deadline, memory, sdk=lasting)
+    return EndpointWriter(model, base_url, api_key, deadline, memory, sdk=lasting, exact=exact)

@@ -1,7 +1,7 @@
 """What every language model is asked, and what it answers."""
 
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from commitwright.errors import CommitwrightError
 
@@ -12,8 +12,9 @@ Rendering = Literal["chat", "completion"]
 class Request:
     prompt: str
     rendering: Rendering = "chat"
-    max_tokens: int = 40
-    temperature: float = 0.0
+    max_tokens: int | None = 40
+    temperature: float | None = 0.0
+    """None, here or for the cap, leaves the setting to the writer: an endpoint is not sent it."""
     one_line: bool = True
     """A writer that can stop after the first line of the message may do so."""
     sample: int = 0
@@ -34,6 +35,10 @@ class Reply:
     """Those of the further replies that came to an end."""
     seconds: float | None = field(default=None, compare=False)
     """How long it took, which the reply cache notes. Unknown for a batch's answers."""
+    model: str | None = field(default=None, compare=False)
+    """The model that answered, in the server's own words. It can differ from the name that was asked for."""
+    sent: dict[str, Any] | None = field(default=None, compare=False)
+    """The sampling settings that really went with the request. Unknown for a reply that was stored without them."""
 
 
 class PromptTooLong(CommitwrightError):

@@ -9,13 +9,15 @@ from dataclasses import asdict, replace
 
 from commitwright.store import Store, fingerprint
 from commitwright.writers.base import Reply, Request, Writer
+from commitwright.writers.sampling import left_out, unhonoured
 
 _UNUSED = (("top_p", 1.0), ("others", ()))
 
 
 class CachedWriter:
-    def __init__(self, writer: Writer, store: Store) -> None:
-        self._writer, self._store = writer, store
+    def __init__(self, writer: Writer, store: Store, *, exact: bool = False) -> None:
+        """If `exact`, a stored reply that is known to lack one of its request's sampling settings is an error."""
+        self._writer, self._store, self._exact = writer, store, exact
         self.identity, self.renderings, self.local = writer.identity, writer.renderings, writer.local
         self._in_flight: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._guard = threading.Lock()
@@ -28,10 +30,13 @@ class CachedWriter:
         with self._guard:
             lock = self._in_flight[key]
         with lock:  # two commits can give one prompt, and the second then waits for the first's reply
-            if (stored := self._store.get(key)) is not None:
-                reply = json.loads(stored)
-                return Reply(**reply | {"others": tuple(reply.get("others", ()))})
-            return self._ask(key, request)
+            if (stored := self._store.get(key)) is None:
+                return self._ask(key, request)
+        fields = json.loads(stored)
+        reply = Reply(**fields | {"others": tuple(fields.get("others", ()))})
+        if self._exact and reply.sent is not None and (name := left_out(request, reply.sent)):
+            raise unhonoured(f"{self.identity} gave a cached reply without `{name}`", name, request)
+        return reply
 
     def _ask(self, key: str, request: Request) -> Reply:
         start = time.perf_counter()

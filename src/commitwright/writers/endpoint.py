@@ -15,8 +15,9 @@ from urllib.parse import urlsplit
 
 from commitwright.errors import CommitwrightError
 from commitwright.store import fingerprint
-from commitwright.writers import renderings_of, transport
+from commitwright.writers import renderings_of, sampling, transport
 from commitwright.writers.base import PromptTooLong, Reply, Request
+from commitwright.writers.sampling import CAPS
 
 OPENAI_URL = "https://api.openai.com/v1"
 
@@ -25,7 +26,8 @@ _LONGEST_WAIT = 8
 _ANSWERS_TO_KNOW_PACE, _LEAST_PATIENCE = 20, 5
 _ATTEMPTS_TO_CONNECT = 3
 _MOST_OTHERS = 7
-_CAPS = {"max_tokens", "max_completion_tokens"}
+_START_OF_ERROR = 300  # what follows may be an echo of the request
+_RANDOMNESS = {"temperature", "top_p"}
 _OPTIONAL = ("max_tokens", "max_completion_tokens", "temperature", "top_p", "store")
 _URL = re.compile(r"https?://(?:[^/\s]*@)?(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::(?P<port>\d{1,5}))?(?:[/?]\S*)?")
 _OVERFLOW = re.compile(
@@ -55,7 +57,14 @@ class EndpointWriter:
     local = False
 
     def __init__(
-        self, model: str, base_url: str, api_key: str | None, deadline: float, memory: Path | None, sdk: bool
+        self,
+        model: str,
+        base_url: str,
+        api_key: str | None,
+        deadline: float,
+        memory: Path | None,
+        sdk: bool,
+        exact: bool,
     ) -> None:
         """`deadline` bounds one request with all its retries. Rejected fields are remembered in the `memory` folder."""
         if not (url := _URL.fullmatch(base_url)) or int(url["port"] or 0) >= 2**16:
@@ -64,12 +73,13 @@ class EndpointWriter:
         if api_key and not re.fullmatch(r"[!-~]+", api_key.strip()):
             raise CommitwrightError("OPENAI_API_KEY holds a space or a character that no key has")
         self._model, self._url, self._key, self._deadline = model, base_url, (api_key or "").strip(), deadline
+        self._exact = exact
         self._connect = transport.through_sdk if sdk else transport.direct
         self.address = f"{address.scheme}://{transport.host_of(base_url)}{address.path.rstrip('/')}"
         self.renderings = renderings_of(model if base_url != OPENAI_URL else "")
         self.identity = f"{model} at {self.address}"
         self._memory = memory / f"{fingerprint(self.identity)[:16]}.json" if memory else None
-        self._pace: dict[int, tuple[int, float]] = {}
+        self._pace: dict[int | None, tuple[int, float]] = {}
         """For each cap on tokens: how many answers have come, and the seconds of the slowest."""
         self._rejected = {"max_tokens"} if base_url == OPENAI_URL else set()
         if self._memory:
@@ -85,8 +95,10 @@ class EndpointWriter:
         first = self._answer(request)
         temperatures = request.others[:_MOST_OTHERS] if self._completes(request) else ()
         more = [self._answer(replace(request, temperature=heat, sample=n)) for n, heat in enumerate(temperatures, 1)]
+        further = [(reply.sent or {}).get("temperature") for reply in more]
         return replace(
             first,
+            sent=(first.sent or {}) | ({"further_temperatures": further} if more else {}),
             completion_tokens=sum(reply.completion_tokens for reply in (first, *more)),
             others=tuple(reply.text for reply in more if not reply.cut_off),
         )
@@ -132,24 +144,29 @@ class EndpointWriter:
 
     def batch_body(self, request: Request) -> dict[str, Any]:
         """A batch cannot adapt to an error, so it carries one cap: the newer, unless that is known to fail."""
-        return self._body(request, self._rejected if self._rejected & _CAPS else {*self._rejected, "max_tokens"})
+        body = self._body(request, self._rejected if self._rejected & CAPS else {*self._rejected, "max_tokens"})
+        if self._exact and (name := sampling.left_out(request, body)):
+            raise sampling.unhonoured(f"{self.identity} has rejected `{name}` before, as {self._memory} notes", name)
+        return body
 
     def _body(self, request: Request, without: set[str]) -> dict[str, Any]:
-        fields = {**dict.fromkeys(_CAPS, request.max_tokens), "temperature": request.temperature, "store": False}
-        fields |= {"top_p": request.top_p} if request.top_p < 1 else {}
+        fields = sampling.fields_of(request) | {"store": False}
         kept = {name: value for name, value in sorted(fields.items()) if name not in without}
         return {"model": self._model, "messages": [{"role": "user", "content": request.prompt}], **kept}
 
+    def _withheld(self) -> set[str]:
+        """An exact writer tries a remembered setting again, since the server may have changed. One cap is enough."""
+        if not self._exact:
+            return self._rejected
+        return self._rejected - _RANDOMNESS - (CAPS if self._rejected >= CAPS else set())
+
     def _attempt(self, send: transport.Transport, request: Request, timeout: float) -> Reply | None:
         """None means that the request has been adapted and can go again at once."""
-        path, body = "/chat/completions", self._body(request, self._rejected)
+        path, body = "/chat/completions", self._body(request, self._withheld())
         if self._completes(request):
             kept = {name: body[name] for name in ("model", "temperature", "top_p") if name in body}
-            path, body = (
-                "/completions",
-                kept
-                | {"prompt": request.prompt, "max_tokens": request.max_tokens, "stop": ["\n"], "seed": request.sample},
-            )
+            kept |= {"max_tokens": request.max_tokens} if request.max_tokens else {}
+            path, body = "/completions", kept | {"prompt": request.prompt, "stop": ["\n"], "seed": request.sample}
         try:
             answer = send(path, body, timeout)
         except TimeoutError:
@@ -159,20 +176,20 @@ class EndpointWriter:
         except OSError:
             raise _Passing("the connection dropped") from None
         if answer.status >= 300:
-            self._adapt_or_raise(answer, set(body))
+            self._adapt_or_raise(answer, set(body), request)
             return None
+        if accepted := self._rejected.intersection(body) - CAPS:
+            self._rejected -= accepted
+            self._remember()
         try:
-            return reply_of(json.loads(answer.text))
+            return replace(reply_of(json.loads(answer.text)), sent=sampling.sent_in(body))
         except MALFORMED:
             raise _Passing("the answer is not a chat completion") from None
 
-    def _adapt_or_raise(self, answer: transport.Answer, sent: set[str]) -> None:
+    def _adapt_or_raise(self, answer: transport.Answer, sent: set[str], request: Request) -> None:
         """A server's own wording is matched but never shown, since it may repeat the key or the prompt."""
         status, wording, retry_after = answer
-        kind = code = param = ""
-        with suppress(*MALFORMED):
-            error = json.loads(wording).get("error") or json.loads(wording)
-            kind, code, param = (str(error.get(name) or "") for name in ("type", "code", "param"))
+        kind, code, param = _error_in(wording)
         if "insufficient_quota" in (kind, code):
             raise self._failure("the quota is exhausted (HTTP 429, insufficient_quota)")
         if status == 413 or (status in (400, 422, 500) and param not in _OPTIONAL and _OVERFLOW.search(wording)):
@@ -182,9 +199,13 @@ class EndpointWriter:
         if status in (408, 429) or status >= 500:
             raise _Passing(f"HTTP {status}", _seconds(retry_after))
         if status in (400, 422):
-            quoted = [name for name in _OPTIONAL if re.search(rf"""['"`]{name}\\?['"`]|: {name}\b""", wording[:300])]
-            for name in [param] if param else quoted:
-                if name in _OPTIONAL and name in sent and (name not in _CAPS or sent >= _CAPS):
+            for name in filter(sent.__contains__, rejected_fields(wording, loosely=self._exact)):
+                last_cap = name in CAPS and not sent >= CAPS
+                if self._exact and (last_cap or name in _RANDOMNESS):
+                    if not last_cap:
+                        self._reject(name)  # so that no batch is exported in vain
+                    raise sampling.unhonoured(f"{self.identity} rejects `{name}` (HTTP {status})", name, request)
+                if not last_cap:
                     return self._reject(name)
         detail = f", {code}" if re.fullmatch(r"[a-z_]{1,40}", code) else ""
         cause = _CAUSES.get(404 if code == "model_not_found" else status, "the request was refused")
@@ -192,6 +213,9 @@ class EndpointWriter:
 
     def _reject(self, name: str) -> None:
         self._rejected.add(name)
+        self._remember()
+
+    def _remember(self) -> None:
         if self._memory:
             with suppress(OSError):
                 self._memory.parent.mkdir(parents=True, exist_ok=True)
@@ -201,6 +225,23 @@ class EndpointWriter:
         return CommitwrightError(f"{self.identity}: {cause}")
 
 
+def rejected_fields(wording: str, *, loosely: bool) -> list[str]:
+    """The optional fields that an error names. `loosely` also takes a sampling field's name as a bare word."""
+    if param := _error_in(wording)[2]:
+        return [param] if param in _OPTIONAL else []
+    start = wording[:_START_OF_ERROR]
+    quoted = [name for name in _OPTIONAL if re.search(rf"""['"`]{name}\\?['"`]|: {name}\b""", start)]
+    return quoted or [name for name in sampling.FIELDS if loosely and re.search(rf"\b{name}\b", start, re.I)]
+
+
+def _error_in(wording: str) -> list[str]:
+    """Its type, code and param."""
+    with suppress(*MALFORMED):
+        error = json.loads(wording).get("error") or json.loads(wording)
+        return [str(error.get(name) or "") for name in ("type", "code", "param")]
+    return ["", "", ""]
+
+
 def reply_of(answer: Any) -> Reply:
     choice, usage = answer["choices"][0], answer.get("usage") or {}
     message, ending = (
@@ -208,12 +249,14 @@ def reply_of(answer: Any) -> Reply:
         choice.get("finish_reason"),
     )
     text = message.get("content") or message.get("refusal") or ""
+    model = answer.get("model")
     return Reply(
         text.encode(errors="replace").decode(),
         cut_off=ending == "length",
         refused=bool(message.get("refusal")) or ending == "content_filter",
         prompt_tokens=int(usage.get("prompt_tokens") or 0),
         completion_tokens=int(usage.get("completion_tokens") or 0),
+        model=model.encode(errors="replace").decode() if model and isinstance(model, str) else None,
     )
 
 

@@ -39,10 +39,10 @@ class LocalWriter:
         return f"{self.identity} runs on this machine"
 
     def write(self, request: Request) -> Reply:
-        from commitwright.writers.local.sampling import Tokens, continuations
+        from commitwright.writers.local.sampling import Tokens, cap_of, continuations
 
         prompt = self._encode(request)
-        if len(prompt) + request.max_tokens > self._config.get("max_position_embeddings", float("inf")):
+        if len(prompt) + cap_of(request) > self._config.get("max_position_embeddings", float("inf")):
             raise PromptTooLong(f"the prompt does not fit the context of {self._name}")
 
         def is_done(tokens: Tokens) -> bool:
@@ -52,12 +52,16 @@ class LocalWriter:
 
         seed = int(fingerprint(request.prompt, request.sample)[:8], 16)
         drawn = continuations(self._network, prompt, request, seed, is_done)
+        sent: dict[str, Any] = {"max_tokens": cap_of(request), "temperature": request.temperature or 0.0}
+        sent |= {"top_p": request.top_p} | ({"further_temperatures": list(request.others)} if request.others else {})
         return Reply(
             self._tokenizer.decode(drawn[0]),
             cut_off=not is_done(drawn[0]),
             prompt_tokens=len(prompt),
             completion_tokens=sum(map(len, drawn)),
             others=tuple(self._tokenizer.decode(tokens) for tokens in drawn[1:] if is_done(tokens)),
+            model=self.identity,
+            sent=sent,
         )
 
     def _encode(self, request: Request) -> list[int]:

@@ -12,22 +12,28 @@ Tokens = tuple[int, ...]
 _NEGLIGIBLE = 12
 """Leaving out the tokens whose log-probability is this far below the best spares sorting the whole vocabulary."""
 
+_DEFAULT_CAP = 256
+
+
+def cap_of(request: Request) -> int:
+    return request.max_tokens or _DEFAULT_CAP
+
 
 def continuations(
     network: Network, prompt: Sequence[int], request: Request, seed: int, is_done: Callable[[Tokens], bool]
 ) -> list[Tokens]:
     """The reply, then the others that the request asks for."""
-    chance, temperatures = np.random.default_rng(seed), (request.temperature, *request.others)
+    chance, temperatures = np.random.default_rng(seed), (request.temperature or 0.0, *request.others)
     logits, step = network.read(prompt)
     drawn: list[Tokens] = [() for _ in temperatures]
     rows: dict[Tokens, int] = {(): 0}
-    for length in range(1, request.max_tokens + 1):
+    for length in range(1, cap_of(request) + 1):
         drawn = [
             (*tokens, _draw(logits[rows[tokens]], temperature, request.top_p, chance)) if tokens in rows else tokens
             for tokens, temperature in zip(drawn, temperatures, strict=True)
         ]
         going = [tokens for tokens in dict.fromkeys(drawn) if len(tokens) == length and not is_done(tokens)]
-        if not going or length == request.max_tokens:
+        if not going or length == cap_of(request):
             break
         logits = step([rows[tokens[:-1]] for tokens in going], [tokens[-1] for tokens in going])
         rows = {tokens: row for row, tokens in enumerate(going)}
