@@ -164,7 +164,7 @@ class EndpointWriter:
         """None means that the request has been adapted and can go again at once."""
         path, body = "/chat/completions", self._body(request, self._withheld())
         if self._completes(request):
-            kept = {name: body[name] for name in ("model", "temperature", "top_p") if name in body}
+            kept: dict[str, Any] = {name: body[name] for name in ("model", "temperature", "top_p") if name in body}
             kept |= {"max_tokens": request.max_tokens} if request.max_tokens else {}
             path, body = "/completions", kept | {"prompt": request.prompt, "stop": ["\n"], "seed": request.sample}
         try:
