@@ -25,7 +25,7 @@ stages:
         - stages/collect.py
         - ${lib}/changes/diff.py
         - ${lib}/changes/roles.py
-        - ${lib}/changes/secrets.py
+        - ${lib}/changes/secrets
         - ${lib}/conventions
         - ${lib}/corpora
         - ${lib}/git/history.py
@@ -75,12 +75,7 @@ stages:
         - data/${item}/dataset.parquet
         - data/${item}/encoder
         - stages/classify.py
-        - ${lib}/changes/diff.py
-        - ${lib}/changes/facts.py
-        - ${lib}/changes/roles.py
-        - ${lib}/changes/secrets.py
-        - ${lib}/changes/shorten.py
-        - ${lib}/changes/words.py
+        - ${lib}/changes
         - ${lib}/classify/encoder.py
         - ${lib}/classify/features.py
         - ${lib}/classify/linear.py

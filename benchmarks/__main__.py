@@ -9,7 +9,7 @@ import sys
 from commitwright.errors import CommitwrightError
 from stages.run import command
 
-PARTS = ("commands", "cold_start", "stages", "growth", "many_files", "throughput", "retrieval")
+PARTS = ("commands", "cold_start", "stages", "growth", "many_files", "throughput", "retrieval", "redaction")
 
 
 def main(*parts: str) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from commitwright.changes.diff import FileChange
-from commitwright.changes.secrets import MARK
+from commitwright.changes.secrets import MASK
 
 COMMENT_LINE = re.compile(r"\s*(?://|/\*|\*(?: |/|$)|#(?: |$)|<!--|-- |$)")
 """A line that is blank, or looks like a comment in some language."""
@@ -43,7 +43,7 @@ def _fully_known(file: FileChange) -> bool:
     if file.kind != "text" or file.new_mode or file.by_tool or file.omission:
         return False
     edited = "\n".join(file.added + file.removed)
-    return bool(file.added or file.removed) and MARK not in edited and "\ufffd" not in edited
+    return bool(file.added or file.removed) and MASK not in edited and "\ufffd" not in edited
 
 
 def _same_meaning(file: FileChange, *, comments: bool) -> bool:

@@ -57,7 +57,7 @@ class FileChange:
     @cached_property
     def hunks(self) -> str:
         """The first MAX_FILE_CHARS of the patch, without secrets or terminal escapes."""
-        if "secret" in (self.role, role_of(self.old_path)):
+        if self.role == "secret" or (self.old_path != self.path and role_of(self.old_path) == "secret"):
             return ""
         return redact_patch(printable(self.raw), self.path)
 
@@ -111,6 +111,13 @@ Change = tuple[FileChange, ...]
 
 def printable(text: str) -> str:
     return _CONTROL.sub("", text)
+
+
+def as_git_wrote(patch: str) -> str:
+    """Undoes what a terminal or an editor did to a whole diff, as its first line shows. Content keeps its own."""
+    first = re.split("(\r\n?|\n)", patch, maxsplit=1)
+    patch = patch.replace(first[1], "\n") if first[1:] else patch
+    return re.sub(r"\x1b\[[0-9;]*m", "", patch) if "\x1b" in first[0] else patch
 
 
 def parse(patch: str) -> Change:

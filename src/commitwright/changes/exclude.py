@@ -21,7 +21,7 @@ _MISTAKES = {
     r"\{[^{}]*,[^{}]*\}": "has braces, which gitignore lacks; make each choice an item of the list",
     r"^\S*[/*]\S*[,;] *\S*[/*]|^\S+/ +\S|\*\S* +\*|\|": "holds several patterns; make each an item",
     r"^\^|\$$|\.\*\\\.|\.\+|^re:": "looks like a regular expression; write it as in .gitignore, such as *.sql",
-    r"^!?(?:~/|[A-Za-z]:[\\/])|(?:^|/)\.\.(?:/|$)": "points outside the repository; write it from the top, like /internal",
+    r"^!?(?:~/|[A-Za-z]:[\\/])|(?:^|/)\.\.(?:/|$)": "points outside the repository; write it like /internal",
     r"""^(["']).*\1$""": "has a second pair of quotes",
 }
 

@@ -1,7 +1,6 @@
 """What a file is for, judged by its path alone."""
 
 import re
-from functools import lru_cache
 from typing import Literal
 
 Role = Literal["secret", "lock", "generated", "changelog", "ci", "test", "docs", "build", "data", "config", "source"]
@@ -33,7 +32,6 @@ _PATTERNS: dict[Role, str] = {
 _COMPILED = {role: re.compile(pattern) for role, pattern in _PATTERNS.items()}
 
 
-@lru_cache(maxsize=1 << 14)
 def role_of(path: str) -> Role:
     lowered = path.lower()
     return next((role for role, pattern in _COMPILED.items() if pattern.search(lowered)), "source")

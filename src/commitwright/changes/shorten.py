@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from os.path import commonprefix
 
-from commitwright.changes.secrets import MARK
+from commitwright.changes.secrets import MASK
 
 CUT = "\\ Cut short"
 """The last line of a patch whose end did not fit."""
@@ -86,7 +86,7 @@ def _without_invisible_edits(lines: list[str]) -> list[str]:
 def _visible_edits(run: list[str]) -> list[str]:
     old, new = ([line[1:] for line in run if line[0] == sign] for sign in "-+")
     # A masked secret, or a byte that is no UTF-8, may stand for different things on the two sides.
-    same = {text for text in set(old) & set(new) if MARK not in text and "\ufffd" not in text}
+    same = {text for text in set(old) & set(new) if MASK not in text and "\ufffd" not in text}
     if 2 * sum(line[1:] in same for line in run) <= len(run):
         return run
     kept, invisible = [], 0

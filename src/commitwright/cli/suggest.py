@@ -6,7 +6,7 @@ from typing import IO, Any
 
 import click
 
-from commitwright.changes.diff import printable
+from commitwright.changes.diff import as_git_wrote, printable
 from commitwright.cli import options
 from commitwright.cli.desk import Desk, here, open_desk
 from commitwright.errors import CommitwrightError
@@ -70,7 +70,7 @@ def _pending(amend: bool, revisions: str | None, diff: IO[bytes] | None) -> tupl
     if diff is None:
         repo = here()
         return repo, staged.between(repo, revisions) if revisions else staged.staged(repo, amend=amend)
-    patch = printable(staged.decoded(diff.read(MAX_PATCH_BYTES + 1)).replace("\r\n", "\n").replace("\r", "\n"))
+    patch = as_git_wrote(staged.decoded(diff.read(MAX_PATCH_BYTES + 1)))
     try:
         repo = here()
     except CommitwrightError:

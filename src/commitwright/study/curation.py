@@ -61,7 +61,7 @@ def curated_set(study: Study, curation: Curation) -> str:
                 "change_type": _CHANGE_TYPES[file.status],
                 "old_path": None if file.status == "added" else file.old_path,
                 "new_path": None if file.status == "deleted" else file.path,
-                "diff": file.hunks,
+                "diff": file.patch,
             }
             for file in parse(item.diff)
         ]

@@ -24,7 +24,8 @@ _NUMBER = re.compile(r"[-+]?\d[\d_]*(?:\.\d+)?(?:ms|[smhd])?")
 _SHORTEST_PIN, _SHORTEST_NUMERIC_TOKEN, _SHORTEST_TOKEN, _SHORTEST_GENERATED = 4, 8, 3, 8
 _PLACEHOLDER = re.compile(
     r"\[REDACTED(?::\d+)?\]|\$?\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|[$#%]\{[^{}]*\}|\$\(.*|\\\(\w.*?\)|\{[\w.\[\]()'\"!:]*\}"
-    r"|%\(\w+\)s|%[sdvq](?!\w)|%[A-Za-z_][\w():.]*%|@[A-Z_]+@|<[\w /|.-]+>|\$(?:[A-Z_][A-Z_\d]*|\d)(?!\w)|\\[nrt]|^:\w+$"
+    r"|%\(\w+\)s|%[sdvq](?!\w)|%[A-Za-z_][\w():.]*%|@[A-Z_]+@|<[\w /|.-]+>"
+    r"|\$(?:[A-Z_][A-Z_\d]*|\d)(?!\w)|\\[nrt]|^:\w+$"
 )
 _FALLBACK = re.compile(r"\$\{[\w.-]+(?::[-=]?|=)(?![?+])([^${}]+)\}")
 _LOCATION = re.compile(
