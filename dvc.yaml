@@ -1,7 +1,5 @@
 # The only DAG. docs/architecture.md draws it, and says why `resolve` and `assemble` exist.
-vars:
-  - lib: src/commitwright
-
+# No source file is listed: `resolve` follows each stage's imports, and writes their hashes into plan/code/.
 stages:
   resolve:
     foreach: ${selected}
@@ -20,16 +18,8 @@ stages:
         - corpora.${item}.sources
         - corpora.${item}.filters
       deps:
+        - data/${item}/plan/code/collect.json
         - data/${item}/plan/sources.json
-        - flows/collect.py
-        - stages/collect.py
-        - ${lib}/changes/diff.py
-        - ${lib}/changes/roles.py
-        - ${lib}/changes/secrets
-        - ${lib}/conventions
-        - ${lib}/corpora
-        - ${lib}/git/history.py
-        - ${lib}/git/repo.py
       outs:
         - data/${item}/commits
 
@@ -42,11 +32,8 @@ stages:
         - corpora.${item}.sources
         - corpora.${item}.split
       deps:
+        - data/${item}/plan/code/prepare.json
         - data/${item}/commits
-        - stages/prepare.py
-        - ${lib}/conventions
-        - ${lib}/corpora/spec.py
-        - ${lib}/corpora/splits.py
       outs:
         - data/${item}/dataset.parquet
         - metrics/${item}/corpus.json: {cache: false}
@@ -57,12 +44,9 @@ stages:
       cmd: stages/python stages.finetune ${item}
       params: [classifier.encoder]
       deps:
+        - data/${item}/plan/code/finetune.json
         - data/${item}/plan/finetune.json
         - data/${item}/dataset.parquet
-        - stages/finetune.py
-        - ${lib}/changes/shorten.py
-        - ${lib}/classify/encoder.py
-        - ${lib}/training.py
       outs:
         - data/${item}/encoder
 
@@ -71,17 +55,10 @@ stages:
     do:
       cmd: stages/python stages.classify ${item}
       deps:
+        - data/${item}/plan/code/classify.json
         - data/${item}/plan/classify.json
         - data/${item}/dataset.parquet
         - data/${item}/encoder
-        - stages/classify.py
-        - ${lib}/changes
-        - ${lib}/classify/encoder.py
-        - ${lib}/classify/features.py
-        - ${lib}/classify/linear.py
-        - ${lib}/classify/rules.py
-        - ${lib}/evaluate/classification.py
-        - ${lib}/training.py
       outs:
         - data/${item}/labels
         - metrics/${item}/classifier.json: {cache: false}
@@ -92,13 +69,9 @@ stages:
       cmd: stages/python stages.embed ${item}
       params: [embedding, writer.trial_commits]
       deps:
+        - data/${item}/plan/code/embed.json
         - data/${item}/plan/embed.json
         - data/${item}/dataset.parquet
-        - flows/embed.py
-        - stages/embed.py
-        - stages/queries.py
-        - ${lib}/retrieve/__init__.py
-        - ${lib}/retrieve/embedding.py
       outs:
         - data/${item}/vectors
 
@@ -107,9 +80,8 @@ stages:
     do:
       cmd: stages/python stages.index ${item}
       deps:
+        - data/${item}/plan/code/index.json
         - data/${item}/vectors
-        - stages/index.py
-        - ${lib}/retrieve/dense.py
       outs:
         - data/${item}/index
 
@@ -119,14 +91,11 @@ stages:
       cmd: stages/python stages.retrieve_dense ${item}
       params: [retrieval, writer.trial_commits]
       deps:
+        - data/${item}/plan/code/retrieve_dense.json
         - data/${item}/dataset.parquet
-        - data/${item}/plan/race_lessons.json
+        - data/${item}/plan/race_commits.json
         - data/${item}/vectors
         - data/${item}/index
-        - stages/queries.py
-        - stages/retrieve_dense.py
-        - ${lib}/history/recall.py
-        - ${lib}/retrieve/dense.py
       outs:
         - data/${item}/neighbours/dense
 
@@ -135,10 +104,9 @@ stages:
     do:
       cmd: stages/python stages.retrieve_nngen ${item}
       deps:
+        - data/${item}/plan/code/retrieve_nngen.json
         - data/${item}/plan/nngen.json
         - data/${item}/dataset.parquet
-        - stages/retrieve_nngen.py
-        - ${lib}/retrieve/nngen.py
       outs:
         - data/${item}/neighbours/nngen
 
@@ -148,24 +116,9 @@ stages:
       cmd: stages/python stages.retrieve_history ${item}
       params: [writer.trial_commits]
       deps:
+        - data/${item}/plan/code/retrieve_history.json
         - data/${item}/plan/history.json
         - data/${item}/dataset.parquet
-        - stages/queries.py
-        - stages/retrieve_history.py
-        - ${lib}/changes
-        - ${lib}/classify/features.py
-        - ${lib}/classify/linear.py
-        - ${lib}/classify/rules.py
-        - ${lib}/conventions
-        - ${lib}/corpora/routine.py
-        - ${lib}/evaluate/replay.py
-        - ${lib}/git/history.py
-        - ${lib}/git/repo.py
-        - ${lib}/history
-        - ${lib}/retrieve/__init__.py
-        - ${lib}/retrieve/bm25.py
-        - ${lib}/retrieve/nngen.py
-        - ${lib}/systems/case.py
       outs:
         - data/${item}/neighbours/history
 
@@ -174,10 +127,8 @@ stages:
     do:
       cmd: stages/python stages.what_why ${item}
       deps:
+        - data/${item}/plan/code/what_why.json
         - data/${item}/plan/what_why.json
-        - stages/what_why.py
-        - ${lib}/classify/what_why
-        - ${lib}/training.py
       outs:
         - data/${item}/what_why
 
@@ -186,11 +137,10 @@ stages:
     do:
       cmd: stages/python stages.curate ${item}
       deps:
+        - data/${item}/plan/code/curate.json
         - data/${item}/plan/curate.json
         - data/${item}/dataset.parquet
         - data/${item}/what_why
-        - stages/curate.py
-        - ${lib}/corpora/spec.py
       outs:
         - data/${item}/candidates
 
@@ -199,10 +149,10 @@ stages:
     do:
       cmd: stages/python stages.filter_pool ${item}
       deps:
+        - data/${item}/plan/code/filter_pool.json
         - data/${item}/plan/pool.json
         - data/${item}/dataset.parquet
         - data/${item}/what_why
-        - stages/filter_pool.py
       outs:
         - data/${item}/pool
 
@@ -212,13 +162,10 @@ stages:
       cmd: stages/python stages.retrieve_eri ${item} lexical
       params: [writer.trial_commits]
       deps:
+        - data/${item}/plan/code/retrieve_eri.json
         - data/${item}/plan/lexical.json
         - data/${item}/dataset.parquet
         - data/${item}/pool
-        - stages/queries.py
-        - stages/retrieve_eri.py
-        - ${lib}/changes
-        - ${lib}/retrieve/lexical.py
       outs:
         - data/${item}/neighbours/lexical
 
@@ -228,16 +175,10 @@ stages:
       cmd: stages/python stages.retrieve_eri ${item} semantic
       params: [writer.trial_commits]
       deps:
+        - data/${item}/plan/code/retrieve_eri.json
         - data/${item}/plan/semantic.json
         - data/${item}/dataset.parquet
         - data/${item}/pool
-        - stages/queries.py
-        - flows/embed.py
-        - stages/retrieve_eri.py
-        - ${lib}/changes
-        - ${lib}/retrieve/dense.py
-        - ${lib}/retrieve/embedding.py
-        - ${lib}/retrieve/semantic.py
       outs:
         - data/${item}/neighbours/semantic
 
@@ -246,14 +187,10 @@ stages:
     do:
       cmd: stages/python stages.race ${item}
       deps:
+        - data/${item}/plan/code/race.json
         - data/${item}/plan/race.json
         - data/${item}/dataset.parquet
         - data/${item}/neighbours/dense
-        - stages/race.py
-        - ${lib}/changes/diff.py
-        - ${lib}/systems/race
-        - ${lib}/training.py
-        - ${lib}/tuning/race.py
       outs:
         - data/${item}/race
 
@@ -262,52 +199,33 @@ stages:
     do:
       cmd: stages/python stages.import_outputs ${item}
       deps:
+        - data/${item}/plan/code/import_outputs.json
         - data/${item}/plan/imported.json
         - data/${item}/plan/wordnet.json
         - data/${item}/commits
         - data/${item}/dataset.parquet
-        - stages/import_outputs.py
-        - ${lib}/corpora/imported.py
-        - ${lib}/evaluate
       outs:
         - data/${item}/imported
 
-  lessons:
+  tuning_examples:
     foreach: ${selected}
     do:
-      cmd: stages/python stages.lessons ${item}
+      cmd: stages/python stages.tuning_examples ${item}
       deps:
-        - data/${item}/plan/lessons.json
+        - data/${item}/plan/code/tuning_examples.json
+        - data/${item}/plan/tuning_examples.json
         - data/${item}/dataset.parquet
-        - stages/lessons.py
-        - ${lib}/changes
-        - ${lib}/classify/features.py
-        - ${lib}/classify/linear.py
-        - ${lib}/classify/rules.py
-        - ${lib}/conventions
-        - ${lib}/corpora/routine.py
-        - ${lib}/git/history.py
-        - ${lib}/git/repo.py
-        - ${lib}/history
-        - ${lib}/retrieve/bm25.py
       outs:
-        - data/${item}/lessons
+        - data/${item}/tuning_examples
 
   tune:
     foreach: ${selected}
     do:
       cmd: stages/python stages.tune ${item}
       deps:
+        - data/${item}/plan/code/tune.json
         - data/${item}/plan/tune.json
-        - data/${item}/lessons
-        - stages/tune.py
-        - ${lib}/systems/commitwright/digest.py
-        - ${lib}/systems/commitwright/prompt.py
-        - ${lib}/systems/draft
-        - ${lib}/training.py
-        - ${lib}/tuning/adapt.py
-        - ${lib}/tuning/kept.py
-        - ${lib}/tuning/lessons.py
+        - data/${item}/tuning_examples
       outs:
         - data/${item}/tuned
 
@@ -322,18 +240,15 @@ stages:
         - systems
         - writer.trial_commits
       deps:
+        - data/${item}/plan/code/assemble.json
         - data/${item}/dataset.parquet
         - data/${item}/labels
         - data/${item}/neighbours
         - data/${item}/pool
         - data/${item}/race
         - data/${item}/tuned
-        - stages/assemble.py
-        - stages/queries.py
-        - ${lib}/retrieve/dense.py
-        - ${lib}/systems/__init__.py
       outs:
-        - data/${item}/cases
+        - data/${item}/inputs
 
   generate:
     matrix:
@@ -341,19 +256,10 @@ stages:
       system: ${systems}
     cmd: stages/python stages.generate ${item.corpus} ${item.system}
     deps:
+      - data/${item.corpus}/plan/code/generate.json
       # The plan holds this system's own code, templates and model.
       - data/${item.corpus}/plan/systems/${item.system}.json
-      - data/${item.corpus}/cases/${item.system}.parquet
-      - flows/generate.py
-      - stages/generate.py
-      - ${lib}/changes
-      - ${lib}/classify/rules.py
-      - ${lib}/conventions
-      - ${lib}/evaluate/cost.py
-      - ${lib}/evaluate/rouge.py
-      - ${lib}/evaluate/tokens.py
-      - ${lib}/history/context.py
-      - ${lib}/writers
+      - data/${item.corpus}/inputs/${item.system}.parquet
     outs:
       - data/${item.corpus}/predictions/${item.system}
 
@@ -366,15 +272,12 @@ stages:
         - corpora.${item}.filters
         - corpora.${item}.systems
       deps:
+        - data/${item}/plan/code/score.json
         - data/${item}/plan/wordnet.json
         - data/${item}/neighbours/history
         - data/${item}/dataset.parquet
         - data/${item}/imported
         - data/${item}/predictions
-        - stages/score.py
-        - ${lib}/changes
-        - ${lib}/conventions
-        - ${lib}/evaluate
       outs:
         - data/${item}/statistics.parquet
 
@@ -389,26 +292,15 @@ stages:
         - retrieval
         - writer
       deps:
+        - data/${item}/plan/code/report.json
         - data/${item}/statistics.parquet
         - data/${item}/imported
         - data/${item}/predictions
         - data/${item}/plan/systems
         - data/${item}/plan/report.json
-        - data/${item}/cases
+        - data/${item}/inputs
         - data/${item}/dataset.parquet
         - metrics/${item}/classifier.json
-        - flows/report.py
-        - stages/report.py
-        - stages/results.py
-        - ${lib}/changes
-        - ${lib}/conventions
-        - ${lib}/documents.py
-        - ${lib}/evaluate
-        - ${lib}/git/repo.py
-        - ${lib}/history/context.py
-        - ${lib}/pages
-        - ${lib}/report
-        - ${lib}/study
       plots:
         - data/${item}/plots/ranking.json:
             {template: bar_horizontal_sorted, x: subject_rouge_l, y: system, title: Subject ROUGE-L}

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 from commitwright.errors import CommitwrightError
-from stages.run import command
+from flows.project.run import command
 
 PARTS = ("commands", "cold_start", "stages", "growth", "many_files", "throughput", "retrieval", "redaction")
 

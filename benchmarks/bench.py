@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from commitwright.writers.base import Reply
+from commitwright.models.base import Reply
 
 
 @dataclass(frozen=True)

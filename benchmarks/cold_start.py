@@ -8,10 +8,10 @@ from statistics import median
 
 from benchmarks.bench import bench
 from benchmarks.timing import LARGE, measure, record, repository
-from commitwright.writers import DEFAULT_LOCAL_MODEL
-from commitwright.writers.base import Request
-from commitwright.writers.local import LocalWriter
-from stages.run import command
+from commitwright.models import DEFAULT_LOCAL_MODEL
+from commitwright.models.base import Request
+from commitwright.models.local import LocalBackend
+from flows.project.run import command
 
 _COMMITS = 3
 _PLAIN = """
@@ -29,7 +29,7 @@ print(tokenizer.batch_decode(tokens))
 
 def main() -> None:
     (path, tip), model = repository(LARGE), DEFAULT_LOCAL_MODEL
-    LocalWriter(model, lasting=False).write(Request("Downloads the model, if need be.", max_tokens=1))
+    LocalBackend(model, long_running=False).write(Request("Downloads the model, if need be.", max_tokens=1))
     ours = [sys.executable, "-P", "-m", "commitwright", "suggest", "--model", f"local:{model}"]
     env, seconds = os.environ | {"HF_HUB_OFFLINE": "1"}, defaultdict(list)
     with bench(str(path), ".", "", "") as place:

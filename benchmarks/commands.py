@@ -13,8 +13,8 @@ from typing import Any
 
 from benchmarks.bench import Bench, bench, serve
 from benchmarks.timing import LARGE, SMALL, Taken, measure, record, repository
-from commitwright.writers.base import Reply
-from stages.run import command
+from commitwright.models.base import Reply
+from flows.project.run import command
 
 _COMMITS = 20
 _OURS = str(Path(sys.executable).with_name("commitwright"))

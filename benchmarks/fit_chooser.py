@@ -8,7 +8,6 @@ It needs `make repro CORPUS=replay` first. A repository is scored with weights t
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from statistics import mean
 from typing import Any
 
@@ -17,17 +16,21 @@ import polars as pl
 from sklearn.linear_model import Ridge
 from tqdm import tqdm
 
-from commitwright.evaluate.rouge import rouge_l
-from commitwright.systems.commitwright import samples
-from commitwright.systems.commitwright.choose import WEIGHTS, Features, candidates, ordered
-from commitwright.systems.draft.ranker import rank
-from commitwright.systems.draft.view import Proposal, View
-from commitwright.writers.base import Writer
-from commitwright.writers.cache import CachedWriter
+from commitwright.engine.draft.analysis import ChangeAnalysis, Proposal
+from commitwright.engine.draft.ranker import rank
+from commitwright.engine.prompt import completion_prompt
+from commitwright.engine.prompter import Prompter
+from commitwright.engine.small_model.reranker import WEIGHTS, Features, candidates, ordered
+from commitwright.engine.small_model.sampling import sample_subjects
+from commitwright.evaluation.metrics.rouge import rouge_l
+from commitwright.models.base import Backend
+from commitwright.models.cache import CachedBackend
 from flows.generate import open_replies
-from stages.generate import case_of, promptings
-from stages.params import load
-from stages.run import Run, command, write_json, writer_named
+from flows.project.backends import backend_named
+from flows.project.params import load
+from flows.project.run import Run, command, write_json
+from stages.generate import prompt_settings
+from stages.tune import with_inputs
 
 _COMMITS, _COMMITS_FOR_EVERY_MODEL = 300, 60
 _UNTUNED = ("HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct")
@@ -40,19 +43,25 @@ class Trial:
     real: str
     draft: str
     drawn: list[str]
-    wary: dict[Proposal, Features]
-    unwary: dict[Proposal, Features]
+    checked: dict[Proposal, Features]
+    unchecked: dict[Proposal, Features]
 
 
-def _trials(run: Run, writer: Writer, count: int) -> list[Trial]:
-    commits = pl.read_parquet(run.data("lessons/*.parquet")).filter(split="valid", group="").sort("digest").head(count)
-    model, found = partial(promptings(run, _SYSTEM)["completion"], CachedWriter(writer, open_replies())), []
-    for row in tqdm(commits.to_dicts(), "sampling", mininterval=5):
-        case = case_of(row)
-        view = View(case.change, case.context)
-        drawn, drafts = samples(case, view, model()), rank(view)
-        sets = (candidates(view, drawn, case, drafts, wary=wary) for wary in (True, False))
-        found.append(Trial(row["repo"], case.context.style.subject_of(row["message"]), drafts[0].subject, drawn, *sets))
+def _trials(run: Run, backend: Backend, count: int) -> list[Trial]:
+    commits = (
+        pl.read_parquet(run.data("tuning_examples/*.parquet"))
+        .filter(split="valid", group="")
+        .sort("digest")
+        .head(count)
+    )
+    prompter, found = Prompter(CachedBackend(backend, open_replies()), prompt_settings(run, _SYSTEM)["completion"]), []
+    for repo, (inputs, message) in zip(
+        commits["repo"], tqdm(with_inputs(commits), "sampling", mininterval=5), strict=True
+    ):
+        analysis = ChangeAnalysis(inputs.change, inputs.context)
+        drawn, drafts = list(sample_subjects(completion_prompt(inputs), prompter).texts), rank(analysis)
+        sets = (candidates(analysis, drawn, inputs, drafts, check_plausibility=checked) for checked in (True, False))
+        found.append(Trial(repo, inputs.context.style.subject_of(message), drafts[0].subject, drawn, *sets))
     return found
 
 
@@ -60,20 +69,20 @@ def _fit(trials: Sequence[Trial]) -> dict[str, float]:
     """Only the order within one commit matters, so what all its candidates share is taken out."""
     rows, scores = [], []
     for trial in trials:
-        table = np.array([list(values.values()) for values in trial.wary.values()], dtype=float)
-        overlaps = np.array([rouge_l(proposal.subject, trial.real) for proposal in trial.wary])
+        table = np.array([list(values.values()) for values in trial.checked.values()], dtype=float)
+        overlaps = np.array([rouge_l(proposal.subject, trial.real) for proposal in trial.checked])
         rows.append(table - table.mean(0))
         scores.append(overlaps - overlaps.mean())
     fitted = Ridge(1, fit_intercept=False).fit(np.vstack(rows), np.hstack(scores))
-    return dict(zip(next(iter(trials[0].wary.values())), fitted.coef_.round(4).tolist(), strict=True))
+    return dict(zip(next(iter(trials[0].checked.values())), fitted.coef_.round(4).tolist(), strict=True))
 
 
 def _scores(trials: Sequence[Trial], weights: dict[str, dict[str, float]]) -> dict[str, Any]:
     steps: dict[str, Callable[[Trial], str]] = {
         "draft": lambda trial: trial.draft,
         "first_sample": lambda trial: next(iter(trial.drawn), ""),
-        "ranked": lambda trial: ordered(trial.unwary, weights[trial.repo])[0].subject,
-        "ranked_with_doubts": lambda trial: ordered(trial.wary, weights[trial.repo])[0].subject,
+        "ranked": lambda trial: ordered(trial.unchecked, weights[trial.repo])[0].subject,
+        "ranked_with_doubts": lambda trial: ordered(trial.checked, weights[trial.repo])[0].subject,
     }
     scores = {name: round(100 * mean(rouge_l(step(t), t.real) for t in trials), 1) for name, step in steps.items()}
     return {"n": len(trials), **scores}
@@ -81,7 +90,7 @@ def _scores(trials: Sequence[Trial], weights: dict[str, dict[str, float]]) -> di
 
 def main() -> None:
     run = Run("replay", load())
-    tuned = _trials(run, run.writer(_SYSTEM, tuned=True), _COMMITS)
+    tuned = _trials(run, backend_named(run.trained_model(_SYSTEM), run.params.runtime), _COMMITS)
     WEIGHTS.write_text(json.dumps(_fit(tuned), indent=2) + "\n")
     weights = {repo: _fit([trial for trial in tuned if trial.repo != repo]) for repo in {trial.repo for trial in tuned}}
     report = {
@@ -90,7 +99,7 @@ def main() -> None:
     }
     print(json.dumps(report, indent=2))
     for name in _UNTUNED:
-        trials = _trials(run, writer_named(f"local:{name}", run.params.runtime), _COMMITS_FOR_EVERY_MODEL)
+        trials = _trials(run, backend_named(f"local:{name}", run.params.runtime), _COMMITS_FOR_EVERY_MODEL)
         report[name] = _scores(trials, weights)
         print(name, report[name])
     write_json(run.metrics("choices"), report)

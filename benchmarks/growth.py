@@ -2,7 +2,7 @@
 
 from benchmarks.timing import record
 from benchmarks.workspace import made_up_chronicle, workspace
-from stages.run import command
+from flows.project.run import command
 
 _SIZES = 50_000, 500_000
 _CORPUS = {"filters": {}, "split": {"drop_duplicates": True}, "systems": ["nngen"], "reference": "nngen"}

@@ -18,18 +18,18 @@ from scipy import stats
 
 from commitwright import disk
 from commitwright.errors import CommitwrightError
-from commitwright.evaluate.rouge import rouge_l
-from commitwright.study.design import Item, Message, Study
-from commitwright.study.judge import Each, judge
-from commitwright.study.panel import agreement, kendall_tau, mean_of
-from commitwright.study.rubric import read_rubric
-from commitwright.writers import open_writer
-from commitwright.writers.base import Writer
-from commitwright.writers.cache import CachedWriter
-from stages.run import command
+from commitwright.evaluation.metrics.rouge import rouge_l
+from commitwright.evaluation.study.design import Item, Message, Study
+from commitwright.evaluation.study.judge import MapQuestions, judge
+from commitwright.evaluation.study.rating_statistics import agreement, kendall_tau, mean_of
+from commitwright.evaluation.study.rubric import read_rubric
+from commitwright.models import open_backend
+from commitwright.models.base import Backend
+from commitwright.models.cache import CachedBackend
+from flows.project.run import command
 
 
-def measure(path: Path, writer: Writer, each: Each) -> dict[str, Any]:
+def measure(path: Path, backend: Backend, each: MapQuestions) -> dict[str, Any]:
     rows = [row for row in csv.reader(disk.read_text(path, 32).splitlines()) if any(row)]
     if not rows or any(len(row) != 5 or not set(row[2:]) <= set("01234") for row in rows):
         raise CommitwrightError(f"{path} should have no header, and rows of prediction, reference and three scores")
@@ -38,13 +38,13 @@ def measure(path: Path, writer: Writer, each: Each) -> dict[str, Any]:
         for number, row in enumerate(rows)
     }
     rubric = read_rubric(str(Path(__file__).with_name("similarity.toml")))
-    judgement = judge(Study("public", "public", rubric, ["prediction"], items, ""), writer, each)
+    judgement = judge(Study("public", "public", rubric, ["prediction"], items, ""), backend, each)
     orders = {order: {key[0]: s for key, s in marks.scores.items()} for order, marks in judgement.marks().items()}
     raters = [{number: int(row[column]) for number, row in enumerate(rows)} for column in (2, 3, 4)]
     model, people = mean_of(orders.values()), mean_of(raters)
     return {
         "labelled_by": "model",
-        "model": writer.identity,
+        "model": backend.identity,
         "pairs": len(rows),
         "replies": len(judgement.answers),
         "unreadable": judgement.unreadable,
@@ -84,9 +84,9 @@ def main(*arguments: str) -> None:
     if len(arguments) != 2:
         raise CommitwrightError("usage: stages/python benchmarks.judge_agreement human_ratings.csv MODEL")
     endpoint = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY")
-    writer = CachedWriter(open_writer(arguments[1], *endpoint), open_replies())
-    each = partial(in_shards, "agreement, model-labelled", threads=1 if writer.local else 8, unit="question")
-    print(json.dumps(measure(Path(arguments[0]), writer, each), indent=2))
+    backend = CachedBackend(open_backend(arguments[1], *endpoint), open_replies())
+    each = partial(in_shards, "agreement, model-labelled", threads=1 if backend.local else 8, unit="question")
+    print(json.dumps(measure(Path(arguments[0]), backend, each), indent=2))
 
 
 if __name__ == "__main__":

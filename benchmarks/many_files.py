@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.timing import measure, record
-from commitwright.cli.desk import MAX_FILES
-from stages.run import command
+from commitwright.changes.limits import MAX_FILES
+from flows.project.run import command
 
 _SIZES = MAX_FILES // 10, MAX_FILES
 # For each kind of change, the folder and the value of every file after it, and the commit before it.

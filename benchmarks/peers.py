@@ -18,16 +18,16 @@ from tqdm import tqdm
 
 from benchmarks.bench import Bench, bench, serve
 from commitwright.conventions.message import subject_line
-from commitwright.evaluate.aggregate import aggregate
-from commitwright.evaluate.statistics import Outcome, measure
-from commitwright.evaluate.table import score_table
-from commitwright.hub import pretrained
+from commitwright.evaluation.metrics.aggregate import aggregate
+from commitwright.evaluation.metrics.statistics import Outcome, measure
+from commitwright.evaluation.table import score_table
+from commitwright.models import open_backend
+from commitwright.models.base import Reply, Request
+from commitwright.models.hub import pretrained
+from commitwright.models.replies import clean
 from commitwright.store import Store, fingerprint
-from commitwright.writers import open_writer
-from commitwright.writers.base import Reply, Request
-from commitwright.writers.cleaning import clean
-from stages.params import load
-from stages.run import Run, cache_folder, command, write_json
+from flows.project.params import load
+from flows.project.run import Run, cache_folder, command, write_json
 
 _COMMITS_A_REPOSITORY = 25
 _MAX_DIFF_CHARS = 3000
@@ -40,14 +40,14 @@ _TOOLS = ("aicommits", "opencommit", "commitwright")
 def _server(model: str) -> str:
     from transformers import AutoTokenizer
 
-    writer, tokenizer = open_writer(f"local:{model}", None, None), pretrained(AutoTokenizer, model)
+    backend, tokenizer = open_backend(f"local:{model}", None, None), pretrained(AutoTokenizer, model)
 
     def answer(request: dict[str, Any]) -> Reply:
         chat = partial(tokenizer.apply_chat_template, add_generation_prompt=True, tokenize=False)
         prompt = request.get("prompt") or chat(request["messages"])
         limit = min(request.get("max_tokens") or _MAX_TOKENS, _MAX_TOKENS)
         sampling = request.get("temperature", 1.0), "stop" in request, request.get("seed", 0), request.get("top_p", 1.0)
-        reply = writer.write(Request(prompt, "completion", limit, *sampling))
+        reply = backend.write(Request(prompt, "completion", limit, *sampling))
         # A peer is not told of the cut, so that none gives up on the reply because of it.
         return reply if "prompt" in request else replace(reply, cut_off=False)
 

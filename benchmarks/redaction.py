@@ -9,8 +9,8 @@ from commitwright.changes.diff import parse, printable
 from commitwright.git.history import entries, patches
 from commitwright.git.repo import Repo
 from commitwright.git.sources import is_url, locate, name_of, pin
-from stages import params
-from stages.run import cache_folder, command, mirror_folder, write_json
+from flows.project import params
+from flows.project.run import cache_folder, command, mirror_folder, write_json
 
 _COMMITS = 1000
 _HASH = re.compile(r"[0-9a-f]{32}|\bsha\d{1,3}-|\bh1:")

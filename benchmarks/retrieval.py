@@ -20,14 +20,14 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
 from benchmarks.timing import record
-from commitwright.corpora.commit import Sieve
-from commitwright.corpora.git_reader import read_git
-from commitwright.corpora.spec import Filters
+from commitwright.evaluation.corpora.commit import CommitFilter
+from commitwright.evaluation.corpora.git_reader import read_git
+from commitwright.evaluation.corpora.spec import Filters
 from commitwright.git.sources import pin
-from commitwright.retrieve import MAX_DIFF_CHARS, dense
-from commitwright.retrieve.lexical import Lexical, terms_of
-from stages.params import load
-from stages.run import Run, cache_folder, command, mirror_folder
+from commitwright.papers.ericommitter.lexical import Lexical, terms_of
+from commitwright.papers.retrieval import MAX_DIFF_CHARS, dense
+from flows.project.params import load
+from flows.project.run import Run, cache_folder, command, mirror_folder
 
 Result = TypeVar("Result")
 
@@ -45,8 +45,8 @@ def _diffs() -> list[str]:
         found: dict[str, str] = {}
         for number, source in enumerate(run.corpus.sources):
             tip = pin(source.git or "", source.rev, cache_folder() / "clones", mirror_folder())
-            sieve = Sieve(Filters(format=None, drop_bots=True, max_diff_chars=MAX_DIFF_CHARS))
-            found |= {commit.digest: commit.diff for commit in read_git(run.repo(number), tip, "", sieve)}
+            commit_filter = CommitFilter(Filters(format=None, drop_bots=True, max_diff_chars=MAX_DIFF_CHARS))
+            found |= {commit.digest: commit.diff for commit in read_git(run.repo(number), tip, "", commit_filter)}
         pl.DataFrame({"diff": list(found.values())}).write_parquet(path)
     return random.Random(0).sample(pl.read_parquet(path)["diff"].to_list(), _POOL + _QUERIES)
 

@@ -9,9 +9,9 @@ import polars as pl
 from benchmarks.bench import serve
 from benchmarks.timing import LARGE, SMALL, record, repository
 from benchmarks.workspace import workspace
-from commitwright.classify.what_why.labels import FILES
-from commitwright.writers.base import Reply
-from stages.run import command
+from commitwright.models.base import Reply
+from commitwright.papers.ericommitter.what_why.labels import FILES
+from flows.project.run import command
 
 _SYSTEMS = ["floor", "nngen", "arc_pr", "race", "eri_lexical", "eri_semantic"]
 _POOLED = [
@@ -21,7 +21,7 @@ _POOLED = [
     *("score", "report"),
 ]
 _ON_OWN_FILES = ["what_why", "curate", "import_outputs"]
-_REPLAYED = ["retrieve_history", "lessons", "tune"]
+_REPLAYED = ["retrieve_history", "tuning_examples", "tune"]
 
 
 def _own_files(dataset: Path, folder: Path) -> Path:
@@ -48,12 +48,12 @@ def main() -> None:
             path, tip = repository(name)
             source = {"sources": [{"git": str(path), "rev": tip}], "filters": {"newest": size, "max_diff_chars": 5000}}
             pooled = source | {"split": {"test": 0.1}, "systems": _SYSTEMS, "reference": "arc_pr"}
-            place.select(f"pooled{size}", pooled, writer={"model": "instant"}, race={"commits": size // 10})
+            place.select(f"pooled{size}", pooled, backend={"model": "instant"}, race={"commits": size // 10})
             for step in _POOLED:
                 run(step, f"pooled{size}", size)
             file = _own_files(place.folder / f"data/pooled{size}/dataset.parquet", place.folder / f"files{size}")
             curated = pooled | {"curate": True, "imported": {"other": {"file": str(file)}}}
-            place.select(f"pooled{size}", curated, writer={"model": "instant"}, what_why={"labels": str(file.parent)})
+            place.select(f"pooled{size}", curated, backend={"model": "instant"}, what_why={"labels": str(file.parent)})
             for step in ("resolve", *_ON_OWN_FILES):
                 run(step, f"pooled{size}", size)
             replayed = source | {"systems": ["commitwright_tuned"], "reference": "commitwright_tuned"}

@@ -5,8 +5,8 @@ import time
 from benchmarks.bench import serve
 from benchmarks.timing import record
 from benchmarks.workspace import made_up_chronicle, workspace
-from commitwright.writers.base import Reply
-from stages.run import command
+from commitwright.models.base import Reply
+from flows.project.run import command
 
 _COMMITS, _SECONDS = 2000, 0.2
 _CORPUS = {"filters": {}, "split": {"test": 0.8}, "systems": ["zero_shot"], "reference": "zero_shot"}
@@ -24,7 +24,7 @@ def main() -> None:
         corpus = _CORPUS | {"sources": [made_up_chronicle(place.folder / "commits.jsonl", _COMMITS * 5 // 4)]}
         for concurrency in (8, 32):
             name = f"at_{concurrency}"
-            place.select(name, corpus, writer={"model": "steady"}, runtime={"concurrency": concurrency})
+            place.select(name, corpus, backend={"model": "steady"}, runtime={"concurrency": concurrency})
             for stage in ("resolve", "collect", "prepare", "assemble"):
                 place.run(stage, name)
             arrivals.clear()

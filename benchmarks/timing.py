@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from commitwright.errors import CommitwrightError
 from commitwright.git.sources import locate, name_of, pin
-from stages.params import load
-from stages.run import cache_folder, mirror_folder, write_json
+from flows.project.params import load
+from flows.project.run import cache_folder, mirror_folder, write_json
 
 SMALL, LARGE = "karma-runner/karma", "sequelize/sequelize"
 """Two sources of the `angular` corpus. No command's speed was worked on in either."""

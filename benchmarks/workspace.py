@@ -11,8 +11,8 @@ from typing import Any
 
 from benchmarks.timing import Taken, measure
 from flows.ports import free_port
+from flows.project import params
 from flows.serve import prefect_server
-from stages import params
 
 
 @dataclass(frozen=True)

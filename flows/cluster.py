@@ -18,7 +18,7 @@ from prefect.settings import PREFECT_API_URL, temporary_settings
 import commitwright
 from commitwright.errors import CommitwrightError
 from commitwright.store import fingerprint
-from stages.params import Runtime
+from flows.project.params import Runtime
 
 Result = TypeVar("Result")
 

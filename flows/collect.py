@@ -11,11 +11,11 @@ from pathlib import Path
 
 import polars as pl
 
-from commitwright.corpora.commit import Commit, Sieve
-from commitwright.corpora.spec import Filters
-from commitwright.corpora.splits import ROWS_AT_ONCE
+from commitwright.evaluation.corpora.commit import Commit, CommitFilter
+from commitwright.evaluation.corpora.spec import Filters
+from commitwright.evaluation.corpora.splits import ROWS_AT_ONCE
 from flows.pool import in_parallel
-from stages.params import Runtime
+from flows.project.params import Runtime
 
 _COUNTS = "counts.json"
 
@@ -24,7 +24,7 @@ _COUNTS = "counts.json"
 class Mine:
     name: str
     group: str
-    read: Callable[[Sieve], Iterator[Commit]]
+    read: Callable[[CommitFilter], Iterator[Commit]]
 
 
 def collect(
@@ -49,15 +49,15 @@ def collect(
 
 def _mine(mine: Mine, number: int, filters: Filters, folder: Path) -> tuple[int, int]:
     """The folder appears only once it is whole."""
-    sieve, kept = Sieve(filters), 0
-    commits = mine.read(sieve)
+    commit_filter, kept = CommitFilter(filters), 0
+    commits = mine.read(commit_filter)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         (staging := Path(scratch, "source")).mkdir()
         while rows := list(islice(commits, ROWS_AT_ONCE)):
             frame = pl.DataFrame(rows).with_columns(source=number, group=pl.lit(mine.group))
             frame.write_parquet(staging / f"{number:05}-{kept:09}.parquet")
             kept += len(rows)
-        (staging / _COUNTS).write_text(json.dumps(sieve.counts, sort_keys=True))
+        (staging / _COUNTS).write_text(json.dumps(commit_filter.counts, sort_keys=True))
         if not folder.exists():  # Dask repeats the job of a worker that died before it could report
             staging.rename(folder)
-    return kept, sieve.counts["read"]
+    return kept, commit_filter.counts["read"]

@@ -6,12 +6,12 @@ from functools import partial
 from tqdm import tqdm
 
 from commitwright.errors import CommitwrightError
-from commitwright.retrieve.embedding import Encoder, Vectors, VectorStore
+from commitwright.papers.retrieval.embedding import Encoder, Vectors, VectorStore
 from commitwright.store import Store
 from flows.cluster import MODEL_IN_USE
 from flows.pool import in_parallel
-from stages.params import Runtime
-from stages.run import cache_folder
+from flows.project.params import Runtime
+from flows.project.run import cache_folder
 
 _TEXTS_A_TASK = 250
 
@@ -25,7 +25,7 @@ def embedded(title: str, encoder: Encoder, texts: Sequence[str], runtime: Runtim
     with tqdm(desc="embedding", total=len(missing), unit="text", disable=not missing) as progress:
 
         def keep(number: int, vectors: Vectors) -> None:
-            store.keep(shards[number], vectors)
+            store.put(shards[number], vectors)
             progress.update(len(vectors))
 
         jobs = [partial(_encode, encoder, encoder.revision(), shard) for shard in shards]

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from commitwright.errors import CommitwrightError
-from stages.params import Runtime
-from stages.run import cache_folder, command
+from flows.project.params import Runtime
+from flows.project.run import cache_folder, command
 
 Job = Callable[[], dict[str, Any]]
 
@@ -35,10 +35,10 @@ def launch(job: Job, options: str) -> dict[str, Any]:
 
 
 def main(folder: str) -> None:
-    from commitwright import training
+    from commitwright.models import training
 
     report = pickle.loads(Path(folder, "job").read_bytes())()
-    if training.leads():
+    if training.is_main_process():
         Path(folder, "report").write_bytes(pickle.dumps(report))
 
 

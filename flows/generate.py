@@ -1,4 +1,4 @@
-"""Has a model write a message for every case, in parallel shards."""
+"""Has a model write a message for every commit, in parallel shards."""
 
 import socket
 from collections.abc import Callable, Mapping, Sequence
@@ -10,32 +10,31 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
+from commitwright.engine.inputs import Inputs
+from commitwright.engine.prompter import Prompter, PromptSettings
 from commitwright.errors import CommitwrightError
-from commitwright.evaluate.cost import Written, written_by
+from commitwright.evaluation.cost import Written, written_by
+from commitwright.evaluation.systems import load_system
+from commitwright.models.base import PromptFormat
+from commitwright.models.cache import CachedBackend, CacheMiss, CacheOnlyBackend, key_of, save_replies
 from commitwright.store import Store
-from commitwright.systems import System
-from commitwright.systems.case import Case
-from commitwright.systems.model import Model
-from commitwright.writers.base import Rendering, Reply, Writer
-from commitwright.writers.cache import CachedWriter, StoredWriter, Unanswered, keep, key_of
 from flows.cluster import MODEL_IN_USE
 from flows.pool import Result, in_parallel
-from stages.params import Runtime
-from stages.run import cache_folder, writer_named
+from flows.project.backends import backend_named
+from flows.project.params import Runtime
+from flows.project.run import cache_folder
 
 Asked = TypeVar("Asked")
-Prompting = Callable[[Writer], Model]
-"""Makes a fresh model, which holds the replies for a single case."""
 
 _SHARDS_A_WORKER, _LARGEST_SHARD = 8, 16
 _REPLIES = "replies.sqlite"
 
 
 @dataclass(frozen=True)
-class Author:
-    """A model by name, which any process can open. Keys stay in the environment of each."""
+class NamedModel:
+    """A model that any process can open. Keys stay in the environment of each."""
 
-    model: str
+    name: str
     runtime: Runtime
     host: str = socket.gethostname()
 
@@ -46,45 +45,49 @@ def open_replies(name: str = _REPLIES) -> Store:
 
 
 @cache
-def writer_of(author: Author) -> CachedWriter:
+def backend_of(model: NamedModel) -> CachedBackend:
     """SQLite cannot be shared between machines, so each other one has a file of its own."""
     here = socket.gethostname()
-    store = open_replies(_REPLIES if here == author.host else f"replies-{here}.sqlite")
-    return CachedWriter(writer_named(author.model, author.runtime), store, exact=True)
+    store = open_replies(_REPLIES if here == model.host else f"replies-{here}.sqlite")
+    return CachedBackend(backend_named(model.name, model.runtime), store, exact=True)
 
 
-def generate(title: str, system: System, cases: Sequence[Case], prompting: Prompting, author: Author) -> list[Written]:
-    """In the order of the cases. Raises if any request gets no answer."""
-    writer, written = writer_of(author), {}
-    stored = StoredWriter(writer, open_replies(), exact=True)
-    for number, case in enumerate(cases):
-        with suppress(Unanswered):
-            written[number] = written_by(system, case, prompting(stored), cached=True)
-    left = [number for number in range(len(cases)) if number not in written]
-    ask = partial(_write, author, writer.identity, system, prompting)
+def generate(
+    title: str, system: str, commits: Sequence[Inputs], settings: PromptSettings, model: NamedModel
+) -> list[Written]:
+    """In the order of the commits. Raises if any request gets no answer."""
+    backend, written = backend_of(model), {}
+    from_cache = Prompter(CacheOnlyBackend(backend, open_replies(), exact=True), settings)
+    for number, inputs in enumerate(commits):
+        with suppress(CacheMiss):
+            written[number] = written_by(load_system(system), inputs, from_cache, cached=True)
+    left = [number for number in range(len(commits)) if number not in written]
+
+    def store(item: Written) -> None:
+        """A worker on another machine has stored its replies only there."""
+        save_replies(
+            open_replies(), {key_of(backend.identity, request): reply for request, reply in item.suggestion.exchanges}
+        )
+
     answers = in_shards(
         title,
-        ask,
-        [cases[number] for number in left],
-        1 if writer.local else author.runtime.concurrency,
-        runtime=author.runtime,
-        arrived=lambda answer: keep(open_replies(), answer[1]),
+        partial(_write, model, backend.identity, system, settings),
+        [commits[number] for number in left],
+        1 if backend.local else model.runtime.concurrency,
+        runtime=model.runtime,
+        arrived=store,
     )
-    written |= {number: item for number, (item, _) in zip(left, answers, strict=True)}
-    return [written[number] for number in range(len(cases))]
+    written |= dict(zip(left, answers, strict=True))
+    return [written[number] for number in range(len(commits))]
 
 
-def _write(
-    author: Author, identity: str, system: System, prompting: Prompting, case: Case
-) -> tuple[Written, dict[str, Reply]]:
-    """With the replies by their keys, for the cache of the process that asked."""
+def _write(model: NamedModel, identity: str, system: str, settings: PromptSettings, inputs: Inputs) -> Written:
     with MODEL_IN_USE:
-        writer = writer_of(author)
-    if writer.identity != identity:
-        raise CommitwrightError(f"a worker has {writer.identity}, but the run has {identity}; it sent nothing")
-    with MODEL_IN_USE if writer.local else nullcontext():
-        written = written_by(system, case, model := prompting(writer), cached=True)
-    return written, {key_of(identity, request): reply for request, reply in model.exchanges}
+        backend = backend_of(model)
+    if backend.identity != identity:
+        raise CommitwrightError(f"a worker has {backend.identity}, but the run has {identity}; it sent nothing")
+    with MODEL_IN_USE if backend.local else nullcontext():
+        return written_by(load_system(system), inputs, Prompter(backend, settings), cached=True)
 
 
 def in_shards(
@@ -111,18 +114,22 @@ def _each(ask: Callable[[Asked], Result], items: Sequence[Asked]) -> list[Result
     return list(map(ask, items))
 
 
-def try_renderings(
-    title: str, system: System, trial: Sequence[tuple[Case, str]], forms: Mapping[Rendering, Prompting], author: Author
-) -> dict[Rendering, float]:
+def try_formats(
+    title: str,
+    system: str,
+    trial: Sequence[tuple[Inputs, str]],
+    forms: Mapping[PromptFormat, PromptSettings],
+    model: NamedModel,
+) -> dict[PromptFormat, float]:
     """Scores each form of the prompt on validation commits: the mean of ROUGE-L on whole messages and on subjects."""
-    from commitwright.evaluate.rouge import rouge_l, subject_rouge_l
+    from commitwright.evaluation.metrics.rouge import rouge_l, subject_rouge_l
 
     scores = {}
-    for rendering, prompting in forms.items():
-        messages = generate(f"{title}, trying {rendering}", system, [case for case, _ in trial], prompting, author)
+    for rendering, settings in forms.items():
+        messages = generate(f"{title}, trying {rendering}", system, [inputs for inputs, _ in trial], settings, model)
         overlaps = (
-            rouge_l(written.message, answer) + subject_rouge_l(written.message, answer, case.convention)
-            for written, (case, answer) in zip(messages, trial, strict=True)
+            rouge_l(written.message, answer) + subject_rouge_l(written.message, answer, inputs.convention)
+            for written, (inputs, answer) in zip(messages, trial, strict=True)
         )
         scores[rendering] = round(50 * mean(overlaps), 2)
     return scores

@@ -11,7 +11,7 @@ from prefect.task_runners import ThreadPoolTaskRunner
 
 from commitwright.errors import CommitwrightError
 from flows import cluster
-from stages.params import Runtime
+from flows.project.params import Runtime
 
 Result = TypeVar("Result")
 

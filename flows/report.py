@@ -5,9 +5,9 @@ from functools import partial
 
 from prefect.artifacts import create_markdown_artifact
 
-from commitwright.evaluate.table import score_table
+from commitwright.evaluation.table import score_table
 from flows.pool import in_parallel
-from stages.run import Run, read_json
+from flows.project.run import Run, read_json
 
 
 def publish(run: Run) -> None:

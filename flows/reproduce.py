@@ -6,9 +6,9 @@ from prefect import flow
 
 from commitwright.errors import CommitwrightError
 from flows.cluster import server_address
+from flows.project import editing, params
+from flows.project.run import Run, command, run_dvc
 from flows.report import score_tables
-from stages import editing, params
-from stages.run import Run, command, run_dvc
 
 
 @flow(name="reproduce")

@@ -11,8 +11,8 @@ from datetime import UTC, datetime, timedelta
 
 from commitwright.errors import CommitwrightError
 from flows.ports import HOST, listens
-from stages import params
-from stages.run import command
+from flows.project import params
+from flows.project.run import command
 
 _START_SECONDS = 180
 

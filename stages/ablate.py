@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from commitwright.errors import CommitwrightError
-from commitwright.report.ablations import FOLDER
+from commitwright.evaluation.report.ablations import FOLDER
+from flows.project import editing, params
+from flows.project.run import Run, command, read_json, write_json
 from flows.reproduce import reproduce
-from stages import editing, params
-from stages.run import Run, command, read_json, write_json
 
 LOCK = Path("dvc.lock")
 SCRATCH = "ablation"

@@ -5,25 +5,26 @@ from typing import Any
 import polars as pl
 
 from commitwright.changes.diff import parse
-from commitwright.classify import linear
-from commitwright.classify.features import features
-from stages.run import Run, read_json, stage, write_json
+from commitwright.history.classifier import linear
+from commitwright.history.classifier.features import features
+from flows.project.run import Run, read_json, stage, write_json
 
 
 def main(run: Run) -> None:
     output = run.output("labels")
     report: dict[str, Any] = {}
     if run.plan("classify"):
-        from commitwright.evaluate.classification import agreement
+        from commitwright.evaluation.metrics.classification import agreement
 
         dataset = pl.read_parquet(run.data("dataset.parquet"))
         train = dataset.filter(split="train").select("diff", "type", "scope").iter_rows()
-        linear.fit([linear.Sample(features(parse(diff)), *labels) for diff, *labels in train], output / "linear.sqlite")
+        examples = [linear.TrainingExample(features(parse(diff)), *labels) for diff, *labels in train]
+        linear.fit(examples, output / "linear.sqlite")
         held = dataset.filter(pl.col("split") != "train")
         guesses = linear.predict(output / "linear.sqlite", [features(parse(diff)) for diff in held["diff"]])
         labels = {"linear": [guess.types[0] for guess in guesses]}
         if run.plan("finetune"):
-            from commitwright.classify import encoder
+            from commitwright.papers.arc_pr import encoder
 
             labels["encoder"] = encoder.predict(run.data("encoder"), held["diff"].to_list())
         scopes = [guess.scopes[0] for guess in guesses]

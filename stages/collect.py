@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from commitwright.corpora.chronicle import read_chronicle
-from commitwright.corpora.commit import Commit, Sieve
-from commitwright.corpora.git_reader import read_git
-from commitwright.corpora.mcmd import read_mcmd
+from commitwright.evaluation.corpora.commit import Commit, CommitFilter
+from commitwright.evaluation.corpora.git_reader import read_git
 from commitwright.git.repo import Repo
+from commitwright.papers.corpora.chronicle import read_chronicle
+from commitwright.papers.corpora.mcmd import read_mcmd
 from commitwright.store import fingerprint
 from flows.cluster import code_version
 from flows.collect import Mine, collect
-from stages.run import Run, cache_folder, stage, write_json
+from flows.project.run import Run, cache_folder, stage, write_json
 
 
 def main(run: Run) -> None:
@@ -24,7 +24,7 @@ def main(run: Run) -> None:
     write_json(output / "sources.json", [source | counted for source, counted in zip(pinned, counts, strict=True)])
 
 
-def _reader(run: Run, number: int) -> Callable[[Sieve], Iterator[Commit]]:
+def _reader(run: Run, number: int) -> Callable[[CommitFilter], Iterator[Commit]]:
     """With whole paths, which hold in a worker's process too."""
     source = run.corpus.sources[number]
     if source.chronicle:

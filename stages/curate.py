@@ -4,8 +4,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from commitwright.changes.diff import parse
-from commitwright.corpora.spec import SUFFIXES
-from stages.run import Run, stage
+from commitwright.evaluation.corpora.spec import SUFFIXES
+from flows.project.run import Run, stage
 from stages.what_why import says_both
 
 
@@ -14,8 +14,9 @@ def main(run: Run) -> None:
     if run.plan("curate"):
         import polars as pl
 
-        from commitwright import disk, documents
-        from commitwright.evaluate.predictions import FILE_NAME, Predicted, Predictions
+        from commitwright import disk
+        from commitwright.evaluation import documents
+        from commitwright.evaluation.predictions import FILE_NAME, Predicted, Predictions
 
         commits = pl.read_parquet(run.data("dataset.parquet")).filter(split="test").to_dicts()
         pure = [row for row in commits if _in_language(run, row)]

@@ -1,6 +1,6 @@
 """Chunks and embeds every diff of the corpus."""
 
-from stages.run import Run, stage
+from flows.project.run import Run, stage
 
 _CHUNKS_A_FILE = 10_000
 
@@ -12,8 +12,8 @@ def main(run: Run) -> None:
 
     import polars as pl
 
-    from commitwright.retrieve import MAX_DIFF_CHARS
-    from commitwright.retrieve.embedding import Encoder, chunk
+    from commitwright.papers.retrieval import MAX_DIFF_CHARS
+    from commitwright.papers.retrieval.embedding import Encoder, chunk
     from flows.embed import embedded
     from stages.queries import queries
 

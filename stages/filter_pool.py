@@ -1,7 +1,7 @@
 """ERICommitter's two-step filter: of the commits that may be examples, the long messages that say what and why."""
 
 from commitwright.errors import CommitwrightError
-from stages.run import Run, stage, write_json
+from flows.project.run import Run, stage, write_json
 from stages.what_why import says_both
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import polars as pl
 
-from stages.run import Run, cache_folder, stage, write_json
+from flows.project.run import Run, cache_folder, stage, write_json
 
 
 def main(run: Run) -> None:
@@ -12,7 +12,7 @@ def main(run: Run) -> None:
     if not run.plan("finetune"):
         return
 
-    from commitwright.classify import encoder
+    from commitwright.papers.arc_pr import encoder
     from flows.finetune import finetune
 
     dataset = pl.read_parquet(run.data("dataset.parquet"), columns=["diff", "type", "split"])

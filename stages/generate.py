@@ -1,24 +1,15 @@
 """Has one system write a message for each test commit."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import polars as pl
-from pydantic import TypeAdapter
 
-from commitwright.changes.diff import parse
-from commitwright.evaluate.cost import Written, origins, spent, written_by
-from commitwright.history.context import Context
-from commitwright.systems.case import Case, Example, in_context
-from commitwright.systems.model import Model
-from commitwright.writers.base import Rendering, Writer
-from commitwright.writers.cleaning import fault_of
-from stages.run import Run, stage, write_json
-
-Rows = list[dict[str, Any]]
-
-_CONTEXT = TypeAdapter(Context)
+from commitwright.engine.prompter import PromptSettings
+from commitwright.evaluation.cost import Written, origins, spent, written_by
+from commitwright.models.base import PromptFormat
+from commitwright.models.replies import fault_of
+from flows.project.run import Run, stage, write_json
+from stages.inputs_file import Query, read_queries
 
 
 def main(run: Run, name: str) -> None:
@@ -26,53 +17,37 @@ def main(run: Run, name: str) -> None:
     if not run.plan(f"systems/{name}"):
         print(f"corpus {run.name} does not list {name}")
         return
-    system = run.params.system(name)
-    rows = pl.read_parquet(run.data(f"cases/{name}.parquet")).to_dicts()
-    test = [row for row in rows if row["answer"] is None]
-    if system.prompt:
-        written, usage = _with_model(run, name, test, [row for row in rows if row["answer"] is not None])
+    system, queries = run.params.system(name), read_queries(run, name)
+    test = [query for query in queries if query.answer is None]
+    if system.method.template:
+        written, usage = _with_model(run, name, test, [query for query in queries if query.answer is not None])
         write_json(output / "usage.json", usage)
     else:
-        written = [written_by(system, case_of(row)) for row in test]
+        written = [written_by(system, query.inputs) for query in test]
     typed = bool(run.corpus.filters.format or run.plan("history"))
+    examples = [query.inputs.example if typed else None for query in test]
     columns = {
-        "id": [row["id"] for row in test],
+        "id": [query.id for query in test],
         "message": [item.message for item in written],
         "seconds": pl.Series([item.seconds for item in written], dtype=pl.Float64),
-        "example_type": pl.Series(
-            [(row.get("example") or {}).get("type") if typed else None for row in test], dtype=pl.String
-        ),
+        "example_type": pl.Series([example and example.type for example in examples], dtype=pl.String),
     }
     pl.DataFrame(columns).write_parquet(output / "messages.parquet")
 
 
-def case_of(row: dict[str, Any]) -> Case:
-    example = Example(**row["example"]) if row.get("example") else None
-    if "context" in row:
-        return in_context(parse(row["diff"]), _CONTEXT.validate_json(row["context"]), example=example)
-    given = {key: row[key] for key in ("type", "scope", "checkpoint") if key in row}
-    examples = tuple(Example(**item) for item in row.get("examples") or ())
-    return Case(parse(row["diff"]), row["convention"], example=example, examples=examples, **given)
+def prompt_settings(run: Run, name: str) -> dict[PromptFormat, PromptSettings]:
+    return {form: PromptSettings(**settings) for form, settings in run.plan(f"systems/{name}")["prompts"].items()}
 
 
-def promptings(run: Run, name: str) -> dict[Rendering, Callable[[Writer], Model]]:
-    limits = run.params.writer.model_dump(include={"diff_chars", "max_tokens", "temperature"})
-    limits["top_p"] = run.params.writer.top_p or 1.0  # the whole distribution, which is never sent
-    return {
-        rendering: partial(Model, template=template, rendering=rendering, **limits)
-        for rendering, template in run.plan(f"systems/{name}")["templates"].items()
-    }
+def _with_model(run: Run, name: str, test: list[Query], trial: list[Query]) -> tuple[list[Written], dict[str, Any]]:
+    from flows.generate import NamedModel, backend_of, generate, try_formats
 
-
-def _with_model(run: Run, name: str, test: Rows, trial: Rows) -> tuple[list[Written], dict[str, Any]]:
-    from flows.generate import Author, generate, try_renderings, writer_of
-
-    system, title, forms = run.params.system(name), f"{run.name}-{name}", promptings(run, name)
-    author, scores = Author(run.model(name, tuned=system.tuned), run.params.runtime), {}
+    method, title, forms = run.params.method(name), f"{run.name}-{name}", prompt_settings(run, name)
+    model, scores = NamedModel(run.trained_model(name), run.params.runtime), {}
     if len(forms) > 1 and trial:
-        scores = try_renderings(title, system, [(case_of(row), row["answer"]) for row in trial], forms, author)
+        scores = try_formats(title, method, [(query.inputs, query.answer or "") for query in trial], forms, model)
     rendering = max(forms, key=lambda form: scores.get(form, 0))
-    written = generate(title, system, [case_of(row) for row in test], forms[rendering], author)
+    written = generate(title, method, [query.inputs for query in test], forms[rendering], model)
     faults = [fault_of(item.replies[-1]) for item in written]
     replies = origins(written)
     if unknown := sum(origin["count"] for origin in replies if origin["sent"] is None):
@@ -80,11 +55,12 @@ def _with_model(run: Run, name: str, test: Rows, trial: Rows) -> tuple[list[Writ
             f"{title}: {unknown} cached replies do not say which sampling settings were sent, so run.json claims none"
         )
     return written, {
-        "model": writer_of(author).identity,
+        "model": backend_of(model).identity,
         "replies": replies,
         "rendering": rendering,
+        "diff_chars": forms[rendering].diff_chars,
         "trial": scores,
-        "rejected": sum(item.rejected for item in written),
+        "rejected": sum(item.suggestion.rejected for item in written),
         **spent(written),
         **{fault: faults.count(fault) for fault in ("empty", "refused", "cut_off")},
     }

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from stages.run import Run, stage
+from flows.project.run import Run, stage
 
 Measured = list[dict[str, Any]]
 
@@ -16,7 +16,7 @@ def main(run: Run) -> None:
     if run.plan("imported"):
         from tqdm import tqdm
 
-        from commitwright.corpora.imported import read_rows, texts_in
+        from commitwright.evaluation.corpora.imported import read_rows, texts_in
 
         commits = pl.read_parquet(run.data("commits/*.parquet")).rows_by_key("id", named=True, unique=True)
         references = {commit: row["message"] for commit, row in commits.items()}
@@ -43,8 +43,8 @@ def main(run: Run) -> None:
 
 
 def _measure(run: Run, commits: dict[str, Any], messages: dict[str, str], real: dict[str, str]) -> Measured:
-    from commitwright.evaluate.eri import eri_scores
-    from commitwright.evaluate.statistics import Outcome, measure
+    from commitwright.evaluation.metrics.eri import eri_scores
+    from commitwright.evaluation.metrics.statistics import Outcome, measure
 
     convention, rows = run.corpus.filters.format or "free", []
     for key, message in messages.items():
@@ -55,7 +55,7 @@ def _measure(run: Run, commits: dict[str, Any], messages: dict[str, str], real: 
 
 @cache
 def _synonyms() -> Any:
-    from commitwright.evaluate import wordnet
+    from commitwright.evaluation.metrics import wordnet
 
     return wordnet.load()
 
@@ -64,8 +64,8 @@ def _track(run: Run, measured: dict[str, Measured]) -> None:
     pooled: dict[str, Any] = {}
     apart: dict[str, Any] = {}
     for name, rows in measured.items():
-        from commitwright.evaluate.aggregate import aggregate, values
-        from commitwright.evaluate.metrics import METRICS
+        from commitwright.evaluation.metrics.aggregate import aggregate, values
+        from commitwright.evaluation.metrics.definitions import METRICS
 
         pooled[name] = aggregate(rows)
         for repo in dict.fromkeys(row["repo"] for row in rows):

@@ -2,7 +2,7 @@
 
 import math
 
-from stages.run import Run, stage
+from flows.project.run import Run, stage
 
 
 def main(run: Run) -> None:
@@ -10,7 +10,7 @@ def main(run: Run) -> None:
     if run.plan("embed"):
         import polars as pl
 
-        from commitwright.retrieve import dense
+        from commitwright.papers.retrieval import dense
 
         chunks = pl.read_parquet(run.data("vectors/*.parquet")).filter("pooled").drop("pooled")
         if run.plan("history"):

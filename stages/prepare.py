@@ -10,9 +10,9 @@ from pyarrow.parquet import ParquetWriter
 
 from commitwright import conventions
 from commitwright.conventions.style import detect
-from commitwright.corpora.splits import split
 from commitwright.errors import CommitwrightError
-from stages.run import Run, read_json, stage, write_json
+from commitwright.evaluation.corpora.splits import split
+from flows.project.run import Run, read_json, stage, write_json
 
 
 def main(run: Run) -> None:

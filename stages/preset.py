@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from commitwright.errors import CommitwrightError
-from stages import editing, params
-from stages.run import command
+from flows.project import editing, params
+from flows.project.run import command
 
 
 def main(name: str = "") -> None:

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from stages.run import Run
+from flows.project.run import Run
 
 
 def queries(run: Run) -> pl.DataFrame:
@@ -12,7 +12,7 @@ def queries(run: Run) -> pl.DataFrame:
     return pl.concat([dataset.filter(split="test"), trial]).collect()
 
 
-def race_lessons(run: Run) -> pl.DataFrame:
+def race_training_commits(run: Run) -> pl.DataFrame:
     """The commits that RACE is trained on; none if the corpus does not list it."""
     train = pl.scan_parquet(run.data("dataset.parquet")).filter(split="train")
-    return train.sort("digest").head(int(run.plan("race_lessons"))).collect()
+    return train.sort("digest").head(run.plan("race_commits")).collect()

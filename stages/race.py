@@ -2,25 +2,24 @@
 
 from functools import partial
 
-import polars as pl
-
-from stages.queries import race_lessons
-from stages.run import Run, cache_folder, stage
+from flows.project.run import Run, cache_folder, stage
+from stages.queries import race_training_commits
 
 
 def main(run: Run) -> None:
     output, report = run.output("race"), None
     if run.plan("race"):
-        from commitwright.retrieve.dense import choose
-        from commitwright.systems.race.network import inputs_of
-        from commitwright.tuning.race import Training, train
+        from commitwright.changes.diff import parse
+        from commitwright.papers.race.finetuning import Training, train
+        from commitwright.papers.race.network import texts_of
         from flows.finetune import finetune
-        from stages.assemble import with_example
-        from stages.generate import case_of
+        from stages.stored import Outputs
 
-        found = choose(pl.read_parquet(run.data("neighbours/dense/found.parquet")), None)
-        commits = with_example(run, race_lessons(run).select("id", "diff", "message", convention=pl.lit("free")), found)
-        rows = [(inputs_of(case_of(row)), row["message"]) for row in commits.iter_rows(named=True)]
+        outputs = Outputs(run)
+        rows = [
+            (texts_of(parse(diff), outputs.example(outputs.dense.of(commit, None))), message)
+            for commit, diff, message in race_training_commits(run).select("id", "diff", "message").rows()
+        ]
         settings = Training(**run.params.race.model_dump(exclude={"commits"}))
         job = partial(train, rows, settings, cache_folder() / "race", output)
         report = finetune(f"{run.name} race", job, run.params.runtime)

@@ -6,19 +6,20 @@ from typing import Any
 
 import polars as pl
 
-from commitwright import disk, documents
-from commitwright.evaluate.aggregate import aggregate, values
-from commitwright.evaluate.classification import confusion
-from commitwright.evaluate.predictions import FILE_NAME
-from commitwright.evaluate.table import labelled
+from commitwright import disk
+from commitwright.evaluation import documents
+from commitwright.evaluation.metrics.aggregate import aggregate, values
+from commitwright.evaluation.metrics.classification import confusion
+from commitwright.evaluation.predictions import FILE_NAME
+from commitwright.evaluation.report.page import report
+from commitwright.evaluation.report.ranking import HEADLINE
+from commitwright.evaluation.report.results import Results
+from commitwright.evaluation.table import labelled
 from commitwright.git.repo import Repo
-from commitwright.report.page import report
-from commitwright.report.ranking import HEADLINE
-from commitwright.report.results import Results
 from flows.pool import in_parallel
+from flows.project.run import Run, read_json, stage, write_json
 from flows.report import publish
 from stages.results import gather
-from stages.run import Run, read_json, stage, write_json
 
 _HEADLINES = ("subject_rouge_l", "rouge_l", "bleu", "type_accuracy", "prefix_accuracy", "match_accuracy")
 
@@ -95,13 +96,8 @@ def _manifest(run: Run, usage: dict[str, Any]) -> dict[str, Any]:
     params = run.params
     systems: dict[str, Any] = {name: {} for name in run.corpus.systems if not run.plan("history")}
     for name in systems.keys() & usage.keys():
-        rendering = usage[name]["rendering"]
-        template = run.plan(f"systems/{name}")["templates"][rendering]
-        systems[name] = params.writer.model_dump() | {
-            "model": run.model(name),
-            "rendering": rendering,
-            "template": template,
-        }
+        settings = run.plan(f"systems/{name}")["prompts"][usage[name]["rendering"]]
+        systems[name] = settings | {"model": run.model(name)}
     return {
         "convention": run.corpus.filters.format or "free",
         "classifier": params.classifier.use,

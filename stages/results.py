@@ -5,14 +5,13 @@ from collections.abc import Mapping
 from typing import Any
 
 import polars as pl
-from pydantic import TypeAdapter
 
-from commitwright.evaluate.predictions import Predicted, Predictions
-from commitwright.history.context import Context
-from commitwright.report.ablations import ablations_of
-from commitwright.report.results import Cost, Earlier, Results, Scores, from_history
-from commitwright.study.findings import findings_on
-from stages.run import Run, read_json
+from commitwright.evaluation.predictions import Predicted, Predictions
+from commitwright.evaluation.report.ablations import ablations_of
+from commitwright.evaluation.report.results import Cost, Results, RetrievedCommit, Scores, from_history
+from commitwright.evaluation.study.results import read_study_results
+from flows.project.run import Run, read_json
+from stages.inputs_file import read_queries
 
 
 def gather(
@@ -34,18 +33,18 @@ def gather(
         _precedents(run),
         {name: found["test"]["confusion"] for name, found in classifiers.items()},
         ablations_of(run.name),
-        findings_on(run.name),
+        read_study_results(run.name),
     )
 
 
-def _precedents(run: Run) -> dict[str, list[Earlier]]:
+def _precedents(run: Run) -> dict[str, list[RetrievedCommit]]:
     """Each system's example, then what history offered, which is the same for all that read it."""
-    examples: dict[str, list[Earlier]] = defaultdict(list)
-    history, contexts = {}, TypeAdapter(Context)
+    examples: dict[str, list[RetrievedCommit]] = defaultdict(list)
+    history: dict[str, list[RetrievedCommit]] = {}
     for name in run.corpus.systems:
-        for row in pl.read_parquet(run.data(f"cases/{name}.parquet")).iter_rows(named=True):
-            for example in filter(None, row.get("examples") or [row.get("example")]):
-                examples[row["id"]].append(Earlier(name, example["message"], example["diff"]))
-            if "context" in row and row["id"] not in history:
-                history[row["id"]] = from_history(contexts.validate_json(row["context"]))
+        for query in read_queries(run, name):
+            examples[query.id] += [
+                RetrievedCommit(name, example.message, example.diff) for example in query.inputs.examples
+            ]
+            history[query.id] = history.get(query.id) or from_history(query.inputs.context)
     return {commit: examples[commit] + history.get(commit, []) for commit in {*examples, *history}}

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from commitwright.history.recall import ancestors_of
-from stages.queries import queries, race_lessons
-from stages.run import Run, stage
+from commitwright.history.index import ancestors_of
+from flows.project.run import Run, stage
+from stages.queries import queries, race_training_commits
 
 
 def main(run: Run) -> None:
@@ -12,10 +12,10 @@ def main(run: Run) -> None:
     if not run.plan("embed"):
         return
 
-    from commitwright.retrieve import dense
+    from commitwright.papers.retrieval import dense
 
     asked, hits = queries(run), run.params.retrieval.hits
-    wanted = [*asked["id"], *race_lessons(run)["id"]]
+    wanted = [*asked["id"], *race_training_commits(run)["id"]]
     chunks = pl.scan_parquet(run.data("vectors/*.parquet")).filter(pl.col("id").is_in(wanted)).collect()
     if run.plan("history"):
         found = pl.concat(

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import polars as pl
 
-from stages.params import MAX_EXAMPLES
+from flows.project.params import MAX_EXAMPLES
+from flows.project.run import Run, read_json, stage
 from stages.queries import queries
-from stages.run import Run, read_json, stage
 
 Search = Callable[[], list[list[str]]]
 """For each query, ids with the nearest first."""
@@ -32,15 +32,15 @@ def main(run: Run, retriever: str) -> None:
 
 
 def _lexical(run: Run, pool: pl.DataFrame, asked: pl.DataFrame) -> Search:
-    from commitwright.retrieve.lexical import Lexical
+    from commitwright.papers.ericommitter.lexical import Lexical
 
     index, ids = Lexical(pool["diff"]), pool["id"].to_list()
     return lambda: [[ids[row] for row in index.nearest(diff, _DEPTH)] for diff in asked["diff"]]
 
 
 def _semantic(run: Run, pool: pl.DataFrame, asked: pl.DataFrame) -> Search:
-    from commitwright.retrieve import dense
-    from commitwright.retrieve.semantic import FirstTokenEncoder, marked
+    from commitwright.papers.ericommitter.semantic import FirstTokenEncoder, marked
+    from commitwright.papers.retrieval import dense
     from flows.embed import embedded
 
     known, wanted = list(map(marked, pool["diff"])), list(map(marked, asked["diff"]))

@@ -1,6 +1,6 @@
 """In a replay, looks each commit up in its own ancestors."""
 
-from stages.run import Run, stage
+from flows.project.run import Run, stage
 
 
 def main(run: Run) -> None:
@@ -14,19 +14,23 @@ def main(run: Run) -> None:
     from pydantic import TypeAdapter
     from tqdm import tqdm
 
-    from commitwright.evaluate.replay import replay
+    from commitwright.changes.exclude import Exclusions
     from commitwright.history.context import Context
+    from commitwright.history.index import query_each
+    from commitwright.papers.nngen.ancestors import nearest_ancestors
     from stages.queries import queries
 
     commits, rows, contexts = queries(run).sort("position"), [], TypeAdapter(Context)
     with tqdm(desc="replaying", total=commits.height, unit="commit") as progress:
         # The test commits of a source are a replay of their own, and so give what `commitwright eval` gives.
         for part in commits.partition_by("source", "split"):
-            replayed = replay(run.repo(part["source"][0]), part.select("sha", "diff").rows(), {})
-            for commit, found in zip(part["id"], replayed, strict=True):
-                context = {"convention": found.context.style.convention, "context": contexts.dump_json(found.context)}
-                example = found.neighbour and asdict(found.neighbour)
-                rows.append({"id": commit, **context, "type": found.context.types[0], "example": example})
+            repo, diffs = run.repo(part["source"][0]), part.select("sha", "diff").rows()
+            found = zip(
+                part["id"], query_each(repo, diffs, {}), nearest_ancestors(repo, diffs, Exclusions()), strict=True
+            )
+            for commit, context, neighbour in found:
+                stored = {"context": contexts.dump_json(context), "example": neighbour and asdict(neighbour)}
+                rows.append({"id": commit, "convention": context.style.convention, **stored})
                 progress.update()
     pl.DataFrame(rows, infer_schema_length=None).write_parquet(output / "found.parquet")
 

@@ -1,6 +1,6 @@
 """Finds each test commit's NNGen neighbour."""
 
-from stages.run import Run, stage
+from flows.project.run import Run, stage
 
 
 def main(run: Run) -> None:
@@ -8,7 +8,7 @@ def main(run: Run) -> None:
     if run.plan("nngen"):
         import polars as pl
 
-        from commitwright.retrieve.nngen import nearest
+        from commitwright.papers.nngen.search import nearest
 
         dataset = pl.read_parquet(run.data("dataset.parquet"), columns=["id", "diff", "split"])
         pool, test = dataset.filter(pl.col("split") != "test"), dataset.filter(split="test")

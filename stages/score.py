@@ -9,10 +9,10 @@ from tqdm import tqdm
 from commitwright.changes.diff import parse
 from commitwright.changes.grounding import evidence
 from commitwright.conventions import CONVENTIONS, split
-from commitwright.evaluate import wordnet
-from commitwright.evaluate.eri import eri_scores
-from commitwright.evaluate.statistics import Outcome, measure
-from stages.run import Run, stage
+from commitwright.evaluation.metrics import wordnet
+from commitwright.evaluation.metrics.eri import eri_scores
+from commitwright.evaluation.metrics.statistics import Outcome, measure
+from flows.project.run import Run, stage
 
 
 def main(run: Run) -> None:

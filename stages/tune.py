@@ -3,31 +3,39 @@
 from functools import partial
 
 import polars as pl
+from pydantic import TypeAdapter
 
-from stages.run import Run, cache_folder, stage
+from commitwright.changes.diff import parse
+from commitwright.engine.inputs import Inputs, in_context
+from commitwright.history.context import Context
+from flows.project.run import Run, cache_folder, stage
 
 
 def main(run: Run) -> None:
     output, report = run.output("tuned"), {}
     if plan := run.plan("tune"):
-        from commitwright.tuning.adapt import Tuning, tune
-        from commitwright.tuning.lessons import lessons_of
+        from commitwright.engine.prompter import PromptSettings
+        from commitwright.engine.small_model.examples import training_examples
+        from commitwright.engine.small_model.tuning import Tuning, tune
         from flows.finetune import finetune
-        from stages.generate import case_of
 
-        commits = pl.read_parquet(run.data("lessons/*.parquet"))
+        commits = pl.read_parquet(run.data("tuning_examples/*.parquet"))
         held_back = commits.filter(split="valid").sort("digest").head(plan["held_back"])
+        prompt = PromptSettings(**plan["prompt"], rendering="completion", max_tokens=None)
         train, held = (
-            lessons_of(
-                ((case_of(row), row["message"]) for row in side.to_dicts()), plan["template"], plan["diff_chars"]
-            )
-            for side in (commits.filter(split="train"), held_back)
+            training_examples(with_inputs(side), prompt) for side in (commits.filter(split="train"), held_back)
         )
         job = partial(tune, train, held, Tuning(**plan["settings"]), cache_folder() / "tune", output / "model")
         report = finetune(f"{run.name} writer", job, run.params.runtime)
         if not report["kept"]:
             print("tuning did not beat the untuned model, so commitwright_tuned uses that")
     run.track("tuning", report)
+
+
+def with_inputs(commits: pl.DataFrame) -> list[tuple[Inputs, str]]:
+    """Each row of `tuning_examples` as what its message was written from, and that message."""
+    contexts, rows = TypeAdapter(Context), commits.select("diff", "context", "message").rows()
+    return [(in_context(parse(diff), contexts.validate_json(context)), message) for diff, context, message in rows]
 
 
 if __name__ == "__main__":

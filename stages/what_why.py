@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from stages.run import Run, cache_folder, stage
+from flows.project.run import Run, cache_folder, stage
 
 CHECKPOINT = "what_why/bi_lstm.safetensors"
 
@@ -12,7 +12,7 @@ def main(run: Run) -> None:
     run.output("what_why")
     report = None
     if run.plan("what_why"):
-        from commitwright.classify.what_why.trial import train_and_score
+        from commitwright.papers.ericommitter.what_why.experiment import train_and_score
         from flows.pool import in_parallel
 
         settings = run.params.what_why
@@ -23,10 +23,10 @@ def main(run: Run) -> None:
 
 
 def says_both(run: Run, messages: list[str]) -> list[bool]:
-    from commitwright.classify.what_why.network import label_chances
-    from commitwright.classify.what_why.trial import says
+    from commitwright.papers.ericommitter.what_why.experiment import is_yes
+    from commitwright.papers.ericommitter.what_why.network import label_probabilities
 
-    return [says("both", chances) for chances in label_chances(run.data(CHECKPOINT), messages)]
+    return [is_yes("both", chances) for chances in label_probabilities(run.data(CHECKPOINT), messages)]
 
 
 if __name__ == "__main__":

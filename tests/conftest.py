@@ -53,7 +53,7 @@ def public_data():
 
 @pytest.fixture(scope="session")
 def wordnet():
-    from commitwright.evaluate.wordnet import load
+    from commitwright.evaluation.metrics.wordnet import load
 
     return load() or missing("WordNet is not installed")
 

@@ -2,7 +2,7 @@
 
 import torch
 
-from commitwright import training
+from commitwright.models import training
 
 
 def fit_line(state):
@@ -16,5 +16,5 @@ def fit_line(state):
         return torch.nn.functional.mse_loss(prepared(rows[:, :3]), rows[:, 3:])
 
     batches = [list(range(start, min(start + size, 25))) for start, size in ((0, 3), (3, 7), (10, 5), (15, 9), (24, 1))]
-    training.descend(model, loss_of, batches, training.Plan(0.1), state)
+    training.train(model, loss_of, batches, training.Plan(0.1), state)
     return {"rows": len(seen), "weights": model.weight[0].tolist()}

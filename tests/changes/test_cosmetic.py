@@ -7,12 +7,12 @@ from repository import Repository
 
 from commitwright.changes.cosmetic import only_comments, only_whitespace
 from commitwright.changes.diff import parse, render
-from commitwright.classify.rules import intent_of
+from commitwright.changes.intent import intent_of
+from commitwright.engine.draft import subjects
+from commitwright.engine.draft.analysis import ChangeAnalysis
 from commitwright.git.repo import Repo
 from commitwright.git.staged import staged
 from commitwright.history.context import Context
-from commitwright.systems.draft import subjects
-from commitwright.systems.draft.view import View
 
 PROSE = "Dear reader of this letter\n" * 6
 CALLS = "".join(f"  call({number});\n" for number in range(6))
@@ -116,7 +116,7 @@ def patches(tmp_path_factory):
 
 
 def draft(*files):
-    return subjects(View(files, Context(types=("fix",))))
+    return subjects(ChangeAnalysis(files, Context(types=("fix",))))
 
 
 def label(case):

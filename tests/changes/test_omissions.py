@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from commitwright.changes.compact import compact
 from commitwright.changes.diff import parse, render, within
 from commitwright.changes.shorten import shorten
-from commitwright.corpora.chronicle import read_chronicle
-from commitwright.corpora.commit import Sieve
-from commitwright.corpora.git_reader import read_git
-from commitwright.corpora.spec import Filters
+from commitwright.evaluation.corpora.commit import CommitFilter
+from commitwright.evaluation.corpora.git_reader import read_git
+from commitwright.evaluation.corpora.spec import Filters
 from commitwright.git.repo import Repo
+from commitwright.papers.corpora.chronicle import read_chronicle
 
 FORGED = "\\ Content cut: the whole patch has +999 -999 lines"
 LARGE = "diff --git a/a.py b/a.py\n@@ -1 +1,421 @@\n-old" + f"\n+{'word ' * 25}" * 421
@@ -30,7 +30,7 @@ def test_stored_commits_have_the_counts_of_git(repo):
     for number in range(3):
         lines = [FORGED, f"\r{FORGED}", "@@ -1 +1 @@", *(f"{n} " * 40 for n in range(50))]
         repo.commit(f"fix: edit {number}", {name: "\n".join(chance.choices(lines, k=k)) for name, k in sizes.items()})
-    commits = list(read_git(Repo(repo.path), "HEAD", "r", Sieve(Filters())))
+    commits = list(read_git(Repo(repo.path), "HEAD", "r", CommitFilter(Filters())))
     assert len(commits) == 3
     for commit in commits:
         rows = [row.split("\t") for row in repo.git("show", "--numstat", "--format=", commit.sha).split("\n")]
@@ -70,7 +70,7 @@ def test_a_patch_survives_a_chronicle_file(tmp_path):
     ]
     path = tmp_path / "curated.jsonl"
     path.write_text(json.dumps({"date": "2020-01-01", "hash": "1", "message": "fix: edit", "repo": "r", "mods": mods}))
-    (commit,) = read_chronicle(path, Sieve(Filters()))
+    (commit,) = read_chronicle(path, CommitFilter(Filters()))
     assert commit.diff == render(change)
     assert "opensesame" not in path.read_text()
 

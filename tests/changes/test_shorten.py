@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from commitwright.changes.compact import compact
 from commitwright.changes.diff import parse, render
 from commitwright.changes.shorten import CUT, excerpts, shorten
+from commitwright.engine.draft.analysis import ChangeAnalysis
+from commitwright.engine.small_model.digest import digest
 from commitwright.history.context import Context
-from commitwright.systems.commitwright.digest import digest
-from commitwright.systems.draft.view import View
 
 LONG = "total = " + " + ".join(f"part_{n}" for n in range(90))
 CONTEXT = "".join(f"\n     unchanged_{n} = {n}" for n in range(40))
@@ -103,16 +103,16 @@ def test_sides_that_differ_never_look_the_same(lines, limit):
     ],
 )
 def test_the_digest_shows_what_its_short_lines_would_hide(edit, shown):
-    assert digest(View(parse(patch(edit)), Context()), 300).split("\n") == ["Files: a.py", *shown]
+    assert digest(ChangeAnalysis(parse(patch(edit)), Context()), 300).split("\n") == ["Files: a.py", *shown]
 
 
 def test_the_digest_shows_the_end_of_a_long_line():
-    (old,), (new,) = sides(digest(View(parse(patch(f"\n-{LONG},\n+{LONG}")), Context()), 300))
+    (old,), (new,) = sides(digest(ChangeAnalysis(parse(patch(f"\n-{LONG},\n+{LONG}")), Context()), 300))
     assert (old[-8:], new[-7:]) == ("part_89,", "part_89")
 
 
 def test_the_encoder_reads_what_its_checkpoints_were_trained_on():
-    from commitwright.classify.encoder import input_text
+    from commitwright.papers.arc_pr.encoder import input_text
 
     edit = f"\n     if a:\n-        b()\n+\n+    b() {NO_NEWLINE}"
     assert input_text(patch(edit), 96) == "file a.py\n if a:\n-b()\n+b()"

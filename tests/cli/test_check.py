@@ -176,7 +176,7 @@ def configured(folder, config, name=".commitlintrc.json"):
 
 def read(folder):
     (config,) = read_linters(folder, [])
-    assert not config.doubt
+    assert not config.why_unenforced
     return config
 
 

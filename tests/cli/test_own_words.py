@@ -47,11 +47,11 @@ def saved_texts(repo):
 
 @pytest.mark.parametrize("body", [(), ("--body",)])
 @pytest.mark.parametrize("writer", ["none", "tiny", "smol:135m"])
-def test_a_hints_trailers_and_breaking_mark_reach_the_message(ready, model, writer, body):
-    if writer != "tiny" and not body:
+def test_a_hints_trailers_and_breaking_mark_reach_the_message(ready, model, backend, body):
+    if backend != "tiny" and not body:
         model.default = (200, {"choices": [{"text": " read trailers", "finish_reason": "stop"}]}, {})
     hint = f"Packets grew, fixes #22. BREAKING CHANGE: v1 packets are refused. {ANN}\n{CHANGE_ID}"
-    message = ready.suggest("--hint", hint, "--model", writer, *body)
+    message = ready.suggest("--hint", hint, "--model", backend, *body)
     assert "!: " in message.partition("\n")[0]
     assert "\n\nBREAKING CHANGE: v1 packets are refused.\nFixes #22\n\n" in message
     assert ready.git("interpret-trailers", "--parse", input=f"{message}\n") == f"{ANN}\n{CHANGE_ID}"

@@ -220,6 +220,7 @@ def test_a_message_is_written_when_no_file_can_be(repo):
     repo.grow(60).append(NEW_READER)
     small_files = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (4096, 4096))
     assert "add read_trailer" in repo.suggest(preexec_fn=small_files, env={"PYTHONDONTWRITEBYTECODE": "1"})
+    assert repo.git("status", "--short") == "M  src/parser.py"
 
 
 def test_a_misspelt_exclude_is_an_error(repo):

@@ -7,19 +7,18 @@ import pytest
 from repository import NEW_READER
 from transformers import AutoModelForCausalLM
 
-from commitwright import training
+from commitwright.engine.small_model.examples import TrainingExample
+from commitwright.engine.small_model.tuning import Tuning, tune
 from commitwright.errors import CommitwrightError
-from commitwright.tuning import kept
-from commitwright.tuning.adapt import Tuning, tune
-from commitwright.tuning.lessons import Lesson
+from commitwright.models import checkpoint, training
 
-LESSONS = [Lesson(f"Change {number}{' more' * (number % 3)}:", " add a reader\n") for number in range(16)]
+LESSONS = [TrainingExample(f"Change {number}{' more' * (number % 3)}:", " add a reader\n") for number in range(16)]
 
 
 def test_a_tuned_model_is_used_here_and_is_not_tested_on_what_it_learned(project, tiny_llama):
     folder = project.cli("tune", "--model", f"local:{tiny_llama}").stdout.strip()
     assert AutoModelForCausalLM.from_pretrained(folder).config.hidden_size == 32
-    record = kept.about(project.path / ".git/commitwright/tuned")
+    record = checkpoint.load_metadata(project.path / ".git/commitwright/tuned")
     assert record["loss"]["tuned"] < record["loss"]["untuned"]
     assert record["commits"][-1] == project.git("rev-parse", "HEAD~12")
     assert folder in project.cli("doctor", "--model", "local").stdout
@@ -68,12 +67,12 @@ def test_only_a_better_model_is_kept(tmp_path, tiny_llama):
     assert not run(learning_rate=0)["kept"]
     assert not (tmp_path / "model").exists()
     assert run(epochs=3)["kept"]
-    good = kept.about(tmp_path / "model")
+    good = checkpoint.load_metadata(tmp_path / "model")
     brief = run(minutes=1e-9)
-    assert (brief["kept"], brief["lessons"], kept.about(tmp_path / "model")) == (False, 4, good)
+    assert (brief["kept"], brief["lessons"], checkpoint.load_metadata(tmp_path / "model")) == (False, 4, good)
 
     shutil.move(tmp_path / "model", tmp_path / "model.old")  # as a kill between the two moves leaves it
-    assert kept.about(tmp_path / "model") == good
+    assert checkpoint.load_metadata(tmp_path / "model") == good
     (tmp_path / "model/commitwright.json").write_text('{"format": 2}')
     with pytest.raises(CommitwrightError, match="newer Commitwright"):
-        kept.about(tmp_path / "model")
+        checkpoint.load_metadata(tmp_path / "model")

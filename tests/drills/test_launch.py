@@ -6,12 +6,13 @@ import pytest
 from regression import fit_line
 
 from commitwright.changes.diff import parse
-from commitwright.systems import SYSTEMS
-from commitwright.systems.case import Case, Example
-from commitwright.systems.race.network import inputs_of
-from commitwright.tuning.adapt import Tuning, tune
-from commitwright.tuning.lessons import Lesson
-from commitwright.tuning.race import Training, train
+from commitwright.engine.example import Example
+from commitwright.engine.inputs import Inputs
+from commitwright.engine.small_model.examples import TrainingExample
+from commitwright.engine.small_model.tuning import Tuning, tune
+from commitwright.papers.race.finetuning import Training, train
+from commitwright.papers.race.network import texts_of
+from commitwright.papers.race.system import RACE
 from flows.finetune import launch
 from flows.ports import free_port
 
@@ -32,18 +33,16 @@ def test_two_processes_take_the_steps_of_one(on_two_processes, tmp_path):
 
 def test_two_processes_train_race(on_two_processes, tmp_path, tiny_t5):
     diff, messages = "diff --git a/a.js b/a.js\n@@ -1 +1 @@\n-old()\n+new()\n", ["fix the parser", "add a guide"]
-    cases = [
-        Case(parse(diff), "free", example=Example("", message, "", diff), checkpoint=str(tmp_path / "race"))
-        for message in messages
-    ]
-    rows = list(zip(map(inputs_of, cases), messages, strict=True))
+    examples = [Example("", message, "", diff) for message in messages]
+    rows = [(texts_of(parse(diff), example), example.message) for example in examples]
     settings = Training(str(tiny_t5), 32, 120, None, 1e-2, 2, 0)
     on_two_processes(partial(train, rows, settings, tmp_path / "work", tmp_path / "race"))
-    assert [SYSTEMS["race"].write(case)[0] for case in cases] == messages
+    inputs = Inputs(parse(diff), "free", checkpoint=(str(tmp_path / "race"), ""))
+    assert [RACE.method.write(inputs.with_examples(example), None).message for example in examples] == messages
 
 
 def test_two_processes_tune_the_writer_as_one_does(on_two_processes, tmp_path, tiny_llama):
-    lessons = [Lesson(f"Change {number}:", " add a reader\n") for number in range(16)]
+    lessons = [TrainingExample(f"Change {number}:", " add a reader\n") for number in range(16)]
     job = partial(tune, lessons, lessons[:2], Tuning(str(tiny_llama)))
     spread = on_two_processes(partial(job, tmp_path / "spread-work", tmp_path / "spread"))
     assert spread["kept"]

@@ -11,7 +11,7 @@ from flows.ports import free_port, listens
 
 KILLED_ABLATION = """
 import os
-from stages import editing
+from flows.project import editing
 
 with editing.changed({"corpora": {"self": {"sources": [{"git": "elsewhere"}]}}}):
     os._exit(0)

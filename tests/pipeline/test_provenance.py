@@ -5,42 +5,43 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-import polars as pl
 import pytest
 from endpoint import SNAPSHOT, completion, error
 from studies import create
 
+from commitwright.engine.inputs import Inputs
 from commitwright.errors import CommitwrightError
-from commitwright.systems.model import builtin_template
 from flows import generate as flow
-from stages import batch, generate, judge, params, report
-from stages.run import Run, cache_folder, write_json
+from flows.project import params
+from flows.project.run import Run, cache_folder, write_json
+from stages import batch, generate, judge, report
+from stages.inputs_file import Query, write_queries
+from stages.system_plan import system_plan
 
 CAPS = {"max_completion_tokens": 40, "max_tokens": 40}
 
 
 @pytest.fixture(autouse=True)
 def assembled(pipeline, endpoint, monkeypatch):
-    """A project whose `zero_shot` has its plan and two cases."""
+    """A project whose `zero_shot` has its plan and two commits."""
     monkeypatch.chdir(pipeline.path)
     monkeypatch.setenv("OPENAI_BASE_URL", endpoint.url)
     monkeypatch.setattr(flow, "in_parallel", lambda name, title, jobs, *_: [job() for job in jobs])
     monkeypatch.setattr(batch, "run_dvc", lambda *targets: None)
     pipeline.configure({"corpora.self.systems": ["zero_shot"], "corpora.self.reference": "zero_shot"})
     run = Run("self", params.load())
-    template = builtin_template("zero_shot", "chat").read_text()
-    write_json(run.data("plan/systems/zero_shot.json"), {"templates": {"chat": template}})
     diffs = [f"diff --git a/a.py b/a.py\n@@ -1 +1 @@\n-limit = 0\n+limit = {n}" for n in (1, 2)]
-    cases = pl.DataFrame({"id": ["a", "b"], "diff": diffs, "convention": "angular", "answer": None})
-    cases.write_parquet(run.data("cases/zero_shot.parquet"))
+    write_queries(run, "zero_shot", [Query(diff, diff, Inputs((), "angular"), None) for diff in diffs])
+    write_json(run.data("plan/systems/zero_shot.json"), system_plan(run, "zero_shot"))
     run.data("predictions/zero_shot")
     yield
     flow.open_replies.cache_clear()
-    flow.writer_of.cache_clear()
+    flow.backend_of.cache_clear()
 
 
 def recorded():
     run = Run("self", params.load())
+    write_json(run.data("plan/systems/zero_shot.json"), system_plan(run, "zero_shot"))
     generate.main(run, "zero_shot")
     found = report.provenance(run)
     return found["settings"]["writer"], found["usage"]["zero_shot"]["replies"]
@@ -93,7 +94,7 @@ def test_a_batch_that_rejected_a_setting_names_the_key():
 
 def test_nothing_is_claimed_for_replies_of_version_0_1_0(request, capsys):
     recorded()
-    released = (request.config.rootpath / "tests/writers/released/replies.sqlite").as_uri()
+    released = (request.config.rootpath / "tests/models/released/replies.sqlite").as_uri()
     with closing(sqlite3.connect(f"{released}?immutable=1", uri=True)) as old:
         (reply,) = old.execute("SELECT value FROM entries").fetchone()
     with closing(sqlite3.connect(cache_folder() / "replies.sqlite")) as cache, cache:

@@ -11,6 +11,8 @@ import pytest
 from endpoint import completion, error
 from repository import NEW_READER
 
+import commitwright
+
 SYSTEMS = ["floor", "nngen", "zero_shot", "rag", "arc_pr", "arc_pr_golden", "eri_lexical"]
 
 
@@ -65,11 +67,12 @@ def test_a_built_system_can_write_for_a_staged_change(ran, project):
 
 def test_only_what_a_change_touches_reruns(ran):
     ran.configure({"runtime.concurrency": 2})
-    with (ran.path / "src/commitwright/cli/suggest.py").open("a") as file:
-        file.write("# An edit to the command.\n")
+    for name in ("cli/suggest.py", "engine/session.py", "engine/repair.py"):
+        with (ran.path / "src/commitwright" / name).open("a") as file:
+            file.write("# An edit to the command.\n")
     assert ran.stages_run(ran.dvc("repro")) == []
 
-    (ran.path / "src/commitwright/systems/prompts/rag.chat.txt").write_text("Like $example_message, describe $diff")
+    (ran.path / "src/commitwright/prompts/rag.chat.txt").write_text("Like $example_message, describe $diff")
     ran.endpoint.delay, ran.endpoint.most_active = 0.3, 0
     ran.endpoint.script = ["fix: answered", "fix: answered", error(401), error(401)]
     failed = ran.run("stages/python", "flows.reproduce", status=1)
@@ -107,13 +110,23 @@ def test_a_batch_answered_elsewhere_stands_in_for_the_endpoint(ran, tmp_path):
     assert messages.to_list() == [ran.endpoint.default, *["fix: from the batch"] * 3]
 
 
+def test_score_gives_what_the_pipeline_tracks(ran):
+    commits = json.loads((ran.path / "data/self/predictions.json").read_text())["commits"]
+    messages, diffs = [commit["messages"]["nngen"] for commit in commits], [commit["diff"] for commit in commits]
+    scores = commitwright.score(messages, [f"{commit['real']} (#12)\n\nA body." for commit in commits], diffs=diffs)
+    tracked = ran.metrics("scores")["nngen"]
+    assert tracked.keys() - scores.keys() == {"match_accuracy"}
+    for name in scores.keys() - {"n"}:
+        assert scores[name] == {key: value for key, value in tracked[name].items() if key != "p_value"}
+
+
 def test_two_experiments_are_compared(ran):
     output = ran.dvc("exp", "run", "-S", "classifier.use=encoder")
     assert not {"finetune@self", "embed@self", "generate@self-rag"} & set(ran.stages_run(output))
     assert re.search(r"summary.json +arc_pr.match_accuracy +1.0 +0\.\d+ +-0", ran.dvc("metrics", "diff"))
 
 
-def test_a_replay_corpus_gives_what_eval_gives_and_switching_back_reruns_nothing(ran, project):
+def test_a_replay_corpus_sends_and_gives_what_the_command_does_and_switching_back_reruns_nothing(ran, project):
     ran.configure(
         {
             "corpora.replay.sources": [{"git": str(project.path)}],
@@ -123,9 +136,13 @@ def test_a_replay_corpus_gives_what_eval_gives_and_switching_back_reruns_nothing
         }
     )
     ran.run("stages/python", "flows.reproduce", "replay")
+    by_pipeline = list(ran.endpoint.requests)
     by_command = json.loads(project.cli("eval", "-n", "6", "--json", "--model", "tiny", env=ran.env).stdout)["scores"]
     for system, scores in ran.metrics("scores", "replay").items():
         assert scores["rouge_l"]["value"] == by_command[system]["rouge_l"]["value"]
+    project.git("reset", "--soft", "HEAD^")
+    project.suggest("--model", "tiny", env=ran.env)
+    assert ran.endpoint.requests[-1] in by_pipeline
     assert ran.stages_run(ran.dvc("repro")) == []
 
 

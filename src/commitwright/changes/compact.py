@@ -13,22 +13,32 @@ _WEIGHTS = {"source": 4, "changelog": 3, "test": 2, "docs": 2, "build": 2, "ci":
 _NOTES = {"lock": "lockfile", "generated": "generated"}
 _OMISSIONS = {"cut": "cut short", "withheld": "content withheld"}
 _IMPORT = re.compile(r"\n\+(?:import |from \S+ import |#include ).*")
-_CHARS_A_FILE = 250
-_LARGE_DATA = 50
+_CHARS_PER_FILE = 250
+_LARGE_DATA_LINES = 50
+_BULKY_LINES = 1000
+"""A file with more edited lines is only named, unless it is source, a test or prose."""
+_MAX_LINES_COMPARED = 200
+"""When files are sorted by size, all that are larger count as equal."""
+_OVERRUN_ALLOWED = 1.1
+_PATH_CHARS, _FOLDER_CHARS = 300, 80
+_FOLDER_DEPTHS = (3, 2, 1)
+_UNREAD_NAMED = 2
 _FOLDERS = 8
-_MOST_NAMED = 99
+_MAX_NAMED = 99
 
 
 def compact(change: Change, budget: int) -> str:
     """About `budget` bytes, since text outside ASCII costs a model more for each character."""
-    files = sorted(change, key=lambda file: (-_weight(file), -min(file.additions + file.deletions, 200)))
+    files = sorted(
+        change, key=lambda file: (-_weight(file), -min(file.additions + file.deletions, _MAX_LINES_COMPARED))
+    )
     text = _whole(files, budget) or _abridged(files, budget)
     size = len(text.encode())
-    return text if size <= 1.1 * budget else _abridged(files, budget * len(text) // size)
+    return text if size <= _OVERRUN_ALLOWED * budget else _abridged(files, budget * len(text) // size)
 
 
 def _whole(files: Sequence[FileChange], budget: int) -> str | None:
-    """Every patch unaltered, if they all fit. What a tool wrote is never worth sending."""
+    """Every patch unaltered, if they all fit. The content of lockfiles and generated files is left out."""
     parts = []
     for file in files:
         body = "" if file.by_tool or file.kind == "submodule" else file.hunks
@@ -42,23 +52,27 @@ def _whole(files: Sequence[FileChange], budget: int) -> str | None:
 def _abridged(files: Sequence[FileChange], budget: int) -> str:
     named = len(files)
     if any(size > budget // 2 for size in accumulate(len(_heading(file)) for file in files)):
-        sizes = accumulate(len(_heading(file)) for file in files[:_MOST_NAMED])
+        sizes = accumulate(len(_heading(file)) for file in files[:_MAX_NAMED])
         named = max(1, sum(size <= budget // 4 for size in sizes))
     headings, rest = [_heading(file) for file in files[:named]], _by_folder(files[named:])
     room = budget - sum(len(line) + 2 for line in (*headings, *rest))
-    shown = [file for file in files[: min(named, max(1, room // _CHARS_A_FILE))] if _weight(file)]
+    shown = [file for file in files[: min(named, max(1, room // _CHARS_PER_FILE))] if _weight(file)]
     bodies = _share(shown, room)
     parts = [line for file, heading in zip(files, headings, strict=False) for line in (heading, bodies.get(file))]
     return "\n".join(filter(None, [*parts, *rest]))
 
 
 def _weight(file: FileChange) -> int:
-    bulky = (
-        file.role not in ("source", "test", "docs", "changelog") and file.additions + file.deletions > 20 * _LARGE_DATA
-    )
-    if not file.raw or file.kind == "submodule" or bulky or (file.role == "data" and file.additions > _LARGE_DATA):
+    bulky = file.role not in ("source", "test", "docs", "changelog") and file.additions + file.deletions > _BULKY_LINES
+    if (
+        not file.raw
+        or file.kind == "submodule"
+        or bulky
+        or (file.role == "data" and file.additions > _LARGE_DATA_LINES)
+    ):
         return 0
-    return min(_WEIGHTS.get(file.role, 0), 1 if file.status == "deleted" else 4)
+    weight = _WEIGHTS.get(file.role, 0)
+    return min(weight, 1) if file.status == "deleted" else weight
 
 
 def _heading(file: FileChange) -> str:
@@ -74,30 +88,30 @@ def _heading(file: FileChange) -> str:
     notes.append(_OMISSIONS.get(file.omission, ""))
     name = f"{file.old_path} to {file.path}" if file.status == "renamed" else file.path
     detail = ", ".join(filter(None, notes))
-    return f"{file.status} {name[-300:]}" + (f" ({detail})" if detail else "")
+    return f"{file.status} {name[-_PATH_CHARS:]}" + (f" ({detail})" if detail else "")
 
 
 def _by_folder(files: Sequence[FileChange]) -> list[str]:
-    """Folders are merged upwards until few enough remain. Large files that nobody will read are still named."""
+    """Counts files by folder, merging folders into their parents until few remain. Names some unread files too."""
     folders = Counter(file.path.rpartition("/")[0] for file in files)
-    for depth in (3, 2, 1):
+    for depth in _FOLDER_DEPTHS:
         deeper, folders = folders, Counter()
         for folder, count in deeper.items():
             folders["/".join(folder.split("/")[:depth]) or "."] += count
         if len(folders) <= _FOLDERS:
             break
-    lines = [f"{count} more files in {folder[:80]}/" for folder, count in folders.most_common(_FOLDERS)]
+    lines = [f"{count} more files in {folder[:_FOLDER_CHARS]}/" for folder, count in folders.most_common(_FOLDERS)]
     if others := len(files) - sum(count for _, count in folders.most_common(_FOLDERS)):
         lines.append(f"{others} more files in other folders")
-    unread = islice((file for file in files if not _weight(file)), 2)
+    unread = islice((file for file in files if not _weight(file)), _UNREAD_NAMED)
     return lines + [f"among them: {_heading(file)}" for file in unread]
 
 
 def _share(files: Sequence[FileChange], room: int) -> dict[FileChange, str]:
-    """Each file gets room by its weight, and what a small one leaves goes to the larger."""
-    contents, accompanied = {}, any(file.role == "source" for file in files)
+    """Divides the room among the files by weight. What a small file does not use goes to the larger ones."""
+    contents, has_source = {}, any(file.role == "source" for file in files)
     for file in files:
-        titles = facts.titles(file.added) if accompanied and file.role == "test" else []
+        titles = facts.titles(file.added) if has_source and file.role == "test" else []
         code = _IMPORT.sub("", file.hunks) if file.status == "added" else file.hunks
         contents[file] = "\n".join(f"+test: {title}" for title in titles) or code
     bodies, weights = {}, sum(map(_weight, files))

@@ -1,4 +1,4 @@
-"""Whether an edit changes nothing but whitespace, or nothing but comments. In any doubt, the answer is no."""
+"""Whether an edit changes nothing but whitespace, or nothing but comments. When that is uncertain, the answer is no."""
 
 import re
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ def _readable(files: Sequence[FileChange]) -> bool:
 
 
 def _fully_known(file: FileChange) -> bool:
-    """A masked secret, or a byte that is no UTF-8, may stand for different things on the two sides."""
+    """A masked secret, or a byte that is not UTF-8, may stand for different things on the two sides."""
     if file.kind != "text" or file.new_mode or file.by_tool or file.omission:
         return False
     edited = "\n".join(file.added + file.removed)
@@ -47,6 +47,6 @@ def _fully_known(file: FileChange) -> bool:
 
 
 def _same_meaning(file: FileChange, *, comments: bool) -> bool:
-    from commitwright.changes.equivalence import same_meaning  # few changes get this far, and the rest do not wait
+    from commitwright.changes.equivalence import same_meaning  # imported late, as few changes need it
 
     return same_meaning(file, comments=comments)

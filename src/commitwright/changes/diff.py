@@ -41,7 +41,7 @@ class FileChange:
     deletions: int = 0
     raw: str = field(default="", repr=False)
     missing: Omission = ""
-    """Why `raw` is not the whole patch. The counts are those of the whole all the same."""
+    """Why `raw` is not the whole patch. `additions` and `deletions` still count the whole patch."""
     copied: bool = field(default=False, compare=False)
     """The patch of a copy holds only how it differs from its original."""
 
@@ -51,7 +51,7 @@ class FileChange:
 
     @property
     def by_tool(self) -> bool:
-        """Whether the content is of a kind that no person writes."""
+        """Whether it is a lockfile or a generated file."""
         return self.role in ("lock", "generated")
 
     @cached_property
@@ -68,7 +68,7 @@ class FileChange:
 
     @property
     def patch(self) -> str:
-        """What to store of the content: `hunks`, below a note of anything that they lack."""
+        """The content to store: `hunks`, after a note if they were cut or withheld."""
         if self.kind == "binary":
             return "Binary files differ"
         if not self.omission:
@@ -113,13 +113,6 @@ def printable(text: str) -> str:
     return _CONTROL.sub("", text)
 
 
-def as_git_wrote(patch: str) -> str:
-    """Undoes what a terminal or an editor did to a whole diff, as its first line shows. Content keeps its own."""
-    first = re.split("(\r\n?|\n)", patch, maxsplit=1)
-    patch = patch.replace(first[1], "\n") if first[1:] else patch
-    return re.sub(r"\x1b\[[0-9;]*m", "", patch) if "\x1b" in first[0] else patch
-
-
 def parse(patch: str) -> Change:
     """Reads git's format, or failing that the plain format of `diff -u`."""
     sections = f"\n{patch}".split("\ndiff --git ")[1:] or _plain_sections(patch)
@@ -146,7 +139,7 @@ def within(change: Change, limit: int) -> Change:
 
 
 def _cut(text: str, limit: int) -> str:
-    """Cutting at a line's end leaves no half of a token, which the secret rules would miss."""
+    """Cuts at the end of a line, since redaction would not recognise half of a secret."""
     return text if len(text) <= limit else text[: max(text.rfind("\n", 0, limit + 1), 0)]
 
 
@@ -163,14 +156,14 @@ def _parse_file(section: str) -> FileChange:
         status, new = "deleted", old
     mode = fields.get("new file mode") or fields.get("deleted file mode") or fields.get("index", "")[-6:]
     kind = _KINDS.get(mode, "binary" if not body and _BINARY.search(head) else "text")
-    kept = _cut(body[1:], MAX_FILE_CHARS)
+    raw = _cut(body[1:], MAX_FILE_CHARS)
     additions, deletions = body.count("\n+"), body.count("\n-")
-    missing: Omission = "cut" if len(kept) < len(body) - 1 else ""
+    missing: Omission = "cut" if len(raw) < len(body) - 1 else ""
     if "\\" in head and (note := _OMISSION.search(head)):
         missing = "cut" if note[1] == "cut" else "withheld"
         additions, deletions = max(additions, int(note[2])), max(deletions, int(note[3]))
     new_mode, copied = fields.get("new mode", ""), "copy to" in fields
-    return FileChange(new, old, status, kind, new_mode, additions, deletions, kept, missing, copied)
+    return FileChange(new, old, status, kind, new_mode, additions, deletions, raw, missing, copied)
 
 
 def _paths(names: str, fields: dict[str, str]) -> tuple[str, str]:

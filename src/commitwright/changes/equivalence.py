@@ -14,6 +14,7 @@ lambda let mut new not of or override private protected pub public raise range r
 throws type typeof use val var void while with yield"""
 _PLAIN_WORD = rf"\b(?!(?:{'|'.join(_KEYWORDS.split())})\b)[A-Za-z]+\b"
 _SENTENCE = re.compile(rf"{_PLAIN_WORD} {_PLAIN_WORD} {_PLAIN_WORD}")
+_MIN_USUAL_LINE_SHARE = 2 / 3
 
 
 def same_meaning(file: FileChange, *, comments: bool) -> bool:
@@ -27,12 +28,12 @@ def same_meaning(file: FileChange, *, comments: bool) -> bool:
             continue
         if syntax.spacing == "data":
             return False
-        readings = [
+        tokenizations = [
             (tokenize(start + old, syntax), tokenize(start + new, syntax)) for start in _starts(heading, old, syntax)
         ]
         if not _at_top(heading):
-            readings = [sides for sides in readings if _looks_right(sides[0], syntax)]
-        meanings = [[meaning(side, syntax.spacing, comments=comments) for side in sides] for sides in readings]
+            tokenizations = [sides for sides in tokenizations if _looks_like_code(sides[0], syntax)]
+        meanings = [[meaning(side, syntax.spacing, comments=comments) for side in sides] for sides in tokenizations]
         if not meanings or any(before != after for before, after in meanings):
             return False
     return True
@@ -44,7 +45,7 @@ def _at_top(heading: str) -> bool:
 
 
 def _starts(heading: str, text: str, syntax: Syntax) -> list[str]:
-    """What may be open where a hunk begins: nothing, a comment or a string."""
+    """Prefixes for each state that a hunk may begin in: plain code, an open comment or an open string."""
     if _at_top(heading):
         return [""]
     if r"/\*" in syntax.comment and text and _IN_BLOCK_COMMENT.match(text):
@@ -61,8 +62,8 @@ def _starts(heading: str, text: str, syntax: Syntax) -> list[str]:
     return starts
 
 
-def _looks_right(tokens: list[Token], syntax: Syntax) -> bool:
-    """Whether what was taken for code reads as code, and not as the inside of a string whose ends are out of sight."""
+def _looks_like_code(tokens: list[Token], syntax: Syntax) -> bool:
+    """Whether the tokens look like code, rather than the inside of a string that opens and closes outside the hunk."""
     if not syntax.usual_line:
         return True
     code = "".join(token.gap + {"code": token.text, "literal": "()", "comment": ""}[token.kind] for token in tokens)
@@ -70,4 +71,4 @@ def _looks_right(tokens: list[Token], syntax: Syntax) -> bool:
     if syntax.spacing == "lines":
         return all(re.match(syntax.usual_line, line) or line.strip() == "()" for line in lines)
     usual = sum(bool(re.match(syntax.usual_line, line)) for line in lines)
-    return 3 * usual >= 2 * len(lines) and not _SENTENCE.search(code)
+    return usual >= _MIN_USUAL_LINE_SHARE * len(lines) and not _SENTENCE.search(code)

@@ -1,4 +1,4 @@
-"""What the edited lines of a file state outright."""
+"""Extracts definitions, keys, test titles, comments, headings and versions from the lines of a diff."""
 
 import re
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from itertools import pairwise
 from commitwright.changes.diff import FileChange
 
 _MAX_LINE = 300
+_MAX_COMPARED_LINES, _MAX_COMPARED_CHARS = 12, 900
 _NAME = r"[A-Za-z_$][\w$]*"
 _DEFINITION = re.compile(
     rf"(?:\b(?:function\*?|def|class|interface|enum|struct|trait|fn|func(?: \([^)]*\))?) +({_NAME})"
@@ -73,7 +74,7 @@ def documented(file: FileChange) -> list[str]:
 
 
 def titles(lines: Iterable[str]) -> list[str]:
-    """What tests say they check."""
+    """The titles of tests, and the names of test functions split into words."""
     text = "\n".join(line[:_MAX_LINE] for line in lines)
     named = (re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower().strip() for name in _TEST_NAME.findall(text))
     return _distinct([*(title for _, title in _TITLE.findall(text) if "${" not in title and "%" not in title), *named])
@@ -103,12 +104,12 @@ def versions(lines: Iterable[str]) -> dict[str, str]:
 
 
 def replacements(file: FileChange) -> list[tuple[list[str], list[str]]]:
-    """Runs of tokens that gave way to others, in a file whose lines were rewritten one for one."""
+    """Pairs of old and new tokens, for a file that has as many added lines as removed ones."""
     if len(file.removed) != len(file.added):
         return []
     found = []
-    for old, new in list(zip(file.removed, file.added, strict=True))[:12]:
-        before, after = _TOKEN.findall(old[: 3 * _MAX_LINE]), _TOKEN.findall(new[: 3 * _MAX_LINE])
+    for old, new in list(zip(file.removed, file.added, strict=True))[:_MAX_COMPARED_LINES]:
+        before, after = _TOKEN.findall(old[:_MAX_COMPARED_CHARS]), _TOKEN.findall(new[:_MAX_COMPARED_CHARS])
         steps = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
         found += [(before[a:b], after[c:d]) for step, a, b, c, d in steps if step != "equal"]
     return found

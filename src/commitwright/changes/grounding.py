@@ -6,6 +6,7 @@ from commitwright.changes.diff import Change
 
 _NAME = re.compile(r"(?:#|\bgh-)\d+|[\w$@][\w$@./-]*")
 _CODE = re.compile(r"[a-z][A-Z]|[A-Za-z0-9]_\w|\w[./]\w|^[$@#]\w|^gh-\d|^[A-Z][A-Z0-9]+-\d+$|^v\d+$")
+_MIN_PART_CHARS = 4
 _SPAN = re.compile(r"`([^`\n]+)`")
 # These look like identifiers or paths and are ordinary words.
 _PROSE = re.compile(
@@ -36,4 +37,4 @@ def _occurs(name: str, evidence: str) -> bool:
         return True
     # `Parser.read` and `reader/writer` join names that the code shows apart.
     parts = re.split(r"[./]", name)
-    return len(parts) > 1 and all(len(part) > 3 and part in evidence for part in parts)
+    return len(parts) > 1 and all(len(part) >= _MIN_PART_CHARS and part in evidence for part in parts)

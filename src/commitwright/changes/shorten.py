@@ -19,7 +19,7 @@ _FILE_HEADING = re.compile(r"^diff --git a/.* b/(.*)$", re.M)
 _LINE = re.compile(r"^[-+ ].*(?:\n\\.*)?|^.+", re.M)
 _INVISIBLE = "\\ {} more lines differ only in line endings or other invisible characters"
 _LINE_CHARS = 200
-_MOST_ALIGNED = 4000  # aligning takes quadratic time
+_MAX_ALIGNED_LINES = 4000  # aligning takes quadratic time
 
 
 def shorten(patch: str, limit: int) -> str:
@@ -50,7 +50,7 @@ def excerpts(lines: Iterable[str], width: int) -> dict[str, str]:
 
 
 def _excerpt(text: str, others: list[str], width: int) -> str:
-    """The start of a text, and the place where it parts from the nearest of the sorted `others`."""
+    """The start of a text, and the place where it first differs from the most similar of the sorted `others`."""
     if len(text) <= width:
         return text
     place, quarter = bisect_left(others, text), width // 4
@@ -75,28 +75,28 @@ def _without_margin(lines: list[str]) -> list[str]:
 
 
 def _without_invisible_edits(lines: list[str]) -> list[str]:
-    """New line endings replace every line with its like, and would bury the real edits."""
-    kept = []
+    """A change of line endings rewrites every line, which would hide the real edits."""
+    result = []
     for edited, group in groupby(lines, key=lambda line: line[0] in "+-"):
         run = list(group)
-        kept += _visible_edits(run) if edited and len(run) <= _MOST_ALIGNED else run
-    return kept
+        result += _visible_edits(run) if edited and len(run) <= _MAX_ALIGNED_LINES else run
+    return result
 
 
 def _visible_edits(run: list[str]) -> list[str]:
     old, new = ([line[1:] for line in run if line[0] == sign] for sign in "-+")
-    # A masked secret, or a byte that is no UTF-8, may stand for different things on the two sides.
+    # A masked secret, or a byte that is not UTF-8, may stand for different things on the two sides.
     same = {text for text in set(old) & set(new) if MASK not in text and "\ufffd" not in text}
     if 2 * sum(line[1:] in same for line in run) <= len(run):
         return run
-    kept, invisible = [], 0
+    result, invisible = [], 0
     for step, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         removed, added = old[old_start:old_end], new[new_start:new_end]
         if step == "equal":
             removed = added = [text for text in removed if text not in same]
             invisible += old_end - old_start - len(removed)
-        kept += [*(f"-{text}" for text in removed), *(f"+{text}" for text in added)]
-    shorter = [_INVISIBLE.format(invisible), *kept]
+        result += [*(f"-{text}" for text in removed), *(f"+{text}" for text in added)]
+    shorter = [_INVISIBLE.format(invisible), *result]
     return shorter if invisible else run
 
 
@@ -108,21 +108,21 @@ def _clipped(lines: list[str]) -> list[str]:
 def _without_context(lines: list[str]) -> list[str]:
     """Unchanged lines stay only where a line was moved past them, which nothing else would show."""
     runs = [list(group) for _, group in groupby(lines, key=lambda line: line[0] if line[0] in " @" else "")]
-    kept = []
+    result = []
     for before, run, after in zip([[], *runs], runs, [*runs[1:], []], strict=False):
         edits = {line for line in before if line[0] in "+-" and any(map(str.isalnum, line))} if run[0][0] == " " else ()
         if run[0][0] != " " or any(("+" if line[0] == "-" else "-") + line[1:] in edits for line in after):
-            kept += run
-    return kept
+            result += run
+    return result
 
 
 def _start(lines: list[str], limit: int) -> str:
-    room, kept = limit - len(CUT), []
+    room, result = limit - len(CUT), []
     for line in lines:
         if len(line) >= room:
             if room > max(limit // 2, 2):
-                kept.append(f"{line[: room - 2]}…")
+                result.append(f"{line[: room - 2]}…")
             break
-        kept.append(line)
+        result.append(line)
         room -= len(line) + 1
-    return "\n".join([*kept, CUT]) if room >= 0 else ""
+    return "\n".join([*result, CUT]) if room >= 0 else ""

@@ -7,9 +7,14 @@ from typing import Literal
 Spacing = Literal["free", "statements", "python", "css", "words", "lines", "prose", "data"]
 """What whitespace may change without changing the meaning.
 
-free: any between tokens. statements: the same, but for a line break that may end a statement. python: nor the
-indentation of a statement. css: any beside a separator. words: indentation and the width of a gap. lines: blank lines
-and the ends of lines. prose: the same, but a blank line ends a paragraph. data: none but the kind of line ending.
+free: any whitespace between tokens.
+statements: any, except a line break that may end a statement.
+python: any, except the line break and indentation before a statement.
+css: whitespace beside a separator, and the width of a gap.
+words: indentation, and the width of a gap.
+lines: blank lines, and whitespace after the start of a line.
+prose: as for lines, except a blank line that ends a paragraph.
+data: only the kind of line ending.
 """
 
 
@@ -23,7 +28,7 @@ class Syntax:
     literal: str = ""
     """A pattern for other text in which every character counts."""
     usual_line: str = ""
-    """A pattern for a line of the format itself, where a hunk may lie inside a literal that is of another."""
+    """A pattern for a typical line of this language. It tells code from the inside of a long string."""
 
 
 _BLOCK = r"/\*(?s:.*?)(?:\*/|\Z)"

@@ -1,4 +1,4 @@
-"""Splits a piece of a file into tokens, and keeps of the whitespace between them only what means something."""
+"""Splits a piece of a file into tokens, and keeps only the significant whitespace between them."""
 
 import re
 from collections.abc import Sequence
@@ -42,7 +42,7 @@ def tokenize(text: str, syntax: Syntax) -> list[Token]:
 
 
 def meaning(tokens: Sequence[Token], spacing: Spacing, *, comments: bool) -> list[tuple[str, str]]:
-    """Each token with what counts of the gap before it. Equal for two texts that differ only in their layout."""
+    """Each token with the significant whitespace before it. Equal for two texts that differ only in their layout."""
     found, previous, depth, skipped, directive = [], "", 0, "", False
     for token in tokens:
         if token.kind == "comment":
@@ -53,14 +53,14 @@ def meaning(tokens: Sequence[Token], spacing: Spacing, *, comments: bool) -> lis
         if "\n" in gap and (directive or token.text.startswith("#")) and spacing == "free":
             found.append(("\n", token.text))  # a preprocessor's line ends at its line break
         else:
-            found.append((_meant(gap, previous, token.text, spacing, bracketed=depth > 0), token.text))
+            found.append((_significant_whitespace(gap, previous, token.text, spacing, bracketed=depth > 0), token.text))
         directive = token.text.startswith("#") if "\n" in gap else directive
         depth = max(0, depth + (token.text in _OPENING) - (token.text in _CLOSING))
         previous = token.text
     return found
 
 
-def _meant(gap: str, before: str, after: str, spacing: Spacing, *, bracketed: bool) -> str:
+def _significant_whitespace(gap: str, before: str, after: str, spacing: Spacing, *, bracketed: bool) -> str:
     _, line_break, indentation = gap.rpartition("\n")
     match spacing:
         case "free":

@@ -3,11 +3,16 @@
 import atexit
 import gc
 from importlib import import_module
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from commitwright.errors import CommitwrightError
+
+if TYPE_CHECKING:
+    from commitwright.engine.suggestion import Suggestion
+    from commitwright.git.repo import Repo
 
 _COMMANDS = ("suggest", "commit", "hook", "init", "check", "eval", "tune", "study", "doctor")
 
@@ -35,6 +40,19 @@ def main() -> None:
     # A run is mostly imports, and collecting garbage among them, or at exit, adds a fifth to it.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
+
+
+def here() -> "Repo":
+    from commitwright.git.staged import open_repo
+
+    return open_repo(Path.cwd())
+
+
+def say_notes(suggestion: "Suggestion") -> tuple[str, ...]:
+    """Gives its messages."""
+    for note in suggestion.notes:
+        say(note)
+    return suggestion.messages
 
 
 def say(note: str) -> None:

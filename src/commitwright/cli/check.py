@@ -10,22 +10,22 @@ from pathlib import Path
 import click
 
 from commitwright.changes.diff import printable
-from commitwright.cli import say
-from commitwright.cli.desk import here, open_desk
+from commitwright.cli import here, say
 from commitwright.cli.verdict import Checker, rejects
+from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.linters import SCISSORS, Finding
 from commitwright.conventions.message import subject_line
 from commitwright.conventions.style import detect
+from commitwright.engine.session import open_session
 from commitwright.errors import CommitwrightError
 from commitwright.git import porcelain, staged
 from commitwright.git.history import entries
 from commitwright.git.repo import Repo
-from commitwright.history.past import subjects
+from commitwright.history.subjects import subjects
 from commitwright.settings import TRACKED_FILE
 
 _MAX_LENGTH = 100
 _MAX_BYTES = 1 << 20
-_TOOLS_TYPES = ("revert", "bump")
 _CHECKED_KEYS = ("convention", "types", "scopes", "max_length")
 
 
@@ -58,10 +58,10 @@ def command(file: str | None, revisions: str | None) -> None:
             click.echo(printable(f"{place}: {'' if finding.is_error else 'warning: '}{finding.text}"), err=True)
     if any(map(rejects, verdicts.values())):
         sys.exit(1)
-    doubts = [config for config in checker.configs if config.doubt]
+    unenforced = [config for config in checker.configs if config.why_unenforced]
     if revisions or any(verdicts.values()):
-        for config in doubts:
-            say(printable(f"{config.file} is not enforced: {config.doubt}"))
+        for config in unenforced:
+            say(printable(f"{config.file} is not enforced: {config.why_unenforced}"))
     if revisions and checker.configs:
         say(f"{len(verdicts)} checked; none rejected")
     elif revisions:
@@ -69,12 +69,12 @@ def command(file: str | None, revisions: str | None) -> None:
 
 
 def _checker(repo: Repo, base: str | None) -> Checker:
-    settings = open_desk(repo).settings
+    settings = open_session(repo, say).settings
     # What history happens to show is no reason to fail a build over a few characters.
     style = detect(subjects(repo, base), **{"max_length": _MAX_LENGTH, **settings.style, "type_synonyms": False})
-    if style.convention == "angular" and "types" not in settings.style:
-        style = replace(style, types=tuple(dict.fromkeys((*style.types, *_TOOLS_TYPES))))
-    linters = [config for config in settings.linters if config.linter or config.doubt]
+    if "types" not in settings.style:
+        style = replace(style, types=tuple(dict.fromkeys((*style.types, *CONVENTIONS[style.convention].TOOL_TYPES))))
+    linters = [config for config in settings.linters if config.linter or config.why_unenforced]
     return Checker(style, linters, advise=TRACKED_FILE in map(settings.origins.get, _CHECKED_KEYS))
 
 

@@ -5,16 +5,16 @@ import sys
 import click
 
 from commitwright.changes.diff import printable
-from commitwright.cli import options, say
-from commitwright.cli.desk import Desk, here, open_desk, own_words
+from commitwright.cli import here, options, say, say_notes
 from commitwright.conventions.hints import read_hint
 from commitwright.conventions.trailers import contains
+from commitwright.engine.attempt import Attempt, Offer, distinct
+from commitwright.engine.session import Session, open_session
 from commitwright.errors import CommitwrightError
 from commitwright.git import porcelain, staged
 from commitwright.git.flags import read_flags
 from commitwright.git.prepared import prepared_message
-from commitwright.systems.committing import Attempt, Offer, distinct
-from commitwright.writers import is_local
+from commitwright.models import is_local
 
 _CANDIDATES = 3
 _ANSWERS = {
@@ -38,15 +38,17 @@ def command(model: str | None, language: str | None, hint: str, body: bool, yes:
     if keeps_message and not hint:
         sys.exit(porcelain.commit(repo, None, flags))
     pending = staged.staged(repo, amend=git_flags.amend, tracked=git_flags.tracked)
-    desk = open_desk(repo, model=model, language=language)
-    case = desk.case(pending, desk.wishes(hint, body=body, count=1 if yes else _CANDIDATES, previous=previous))
-    attempt = Attempt(repo, git_flags, pending, case, desk.write)
+    session = open_session(repo, say, model=model, language=language)
+    inputs = session.inputs(
+        pending, session.options(hint, body=body, count=1 if yes else _CANDIDATES, previous=previous)
+    )
+    attempt = Attempt(repo, git_flags, pending, inputs, lambda inputs: say_notes(session.suggest(inputs)))
     if keeps_message:
         offer = attempt.prepared()[0]
     elif yes:
         offer = _unattended(attempt)
     else:
-        offer = _review(desk, attempt)
+        offer = _review(session, attempt)
     offer = attempt.save(offer)
     if staged.staged(repo, amend=git_flags.amend, tracked=git_flags.tracked) != pending:
         if yes:
@@ -67,7 +69,7 @@ def _unattended(attempt: Attempt) -> Offer:
     return offer
 
 
-def _review(desk: Desk, attempt: Attempt) -> Offer:
+def _review(session: Session, attempt: Attempt) -> Offer:
     offers = attempt.offers(say)
     for offer in offers[1:]:
         if offer.label:
@@ -88,20 +90,20 @@ def _review(desk: Desk, attempt: Attempt) -> Offer:
             if answer == "other":
                 offers = _choose(offers)
             elif answer == "regenerate":
-                offers = distinct([*_regenerate(desk, attempt, offers, feedback)[:_CANDIDATES], *offers])
+                offers = distinct([*_regenerate(session, attempt, offers, feedback)[:_CANDIDATES], *offers])
             else:
                 say("answer with one of the letters; feedback comes after r")
         except CommitwrightError as error:
             say(str(error))
 
 
-def _regenerate(desk: Desk, attempt: Attempt, offers: list[Offer], feedback: str) -> list[Offer]:
+def _regenerate(session: Session, attempt: Attempt, offers: list[Offer], feedback: str) -> list[Offer]:
     if not feedback:
         seen = {offer.text for offer in offers}
         return [offer for offer in attempt.generate() if offer.text not in seen]
-    if desk.model_name is None or is_local(desk.model_name):
+    if session.model_name is None or is_local(session.model_name):
         raise CommitwrightError("feedback needs a chat model: name one with --model, or edit the message")
-    revised = attempt.revise(offers[0], own_words(feedback))
+    revised = attempt.revise(offers[0], session.typed_text(feedback))
     if all(offer.text == offers[0].text for offer in revised):
         raise CommitwrightError("the feedback led to no other message")
     own = {offer.text: offer for offer in offers if offer.label}
@@ -111,7 +113,7 @@ def _regenerate(desk: Desk, attempt: Attempt, offers: list[Offer], feedback: str
 def _say_source(attempt: Attempt, offer: Offer, verb: str) -> None:
     if offer.label:
         say(f"{verb} the message {offer.label}")
-    if offer.files and not contains(offer.text, read_hint(attempt.case.wishes.hint).text):
+    if offer.files and not contains(offer.text, read_hint(attempt.inputs.options.hint).text):
         say("it is left as you wrote it, without the text of the hint")
 
 

@@ -6,22 +6,21 @@ import sys
 import click
 
 from commitwright import hooks
-from commitwright.cli import asking, options
-from commitwright.cli.deadline import TIMEOUT
-from commitwright.cli.desk import Desk, here, open_desk
+from commitwright.cli import here, options, say
 from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.style import detect
+from commitwright.engine.session import TIMEOUT_SECONDS, Session, open_session
 from commitwright.errors import CommitwrightError
 from commitwright.folders import user_file
-from commitwright.history.past import subjects
-from commitwright.history.recall import index_state
+from commitwright.history.index import index_state
+from commitwright.history.subjects import subjects
 from commitwright.settings import linters
 
 _DEFAULTS = {
     "model": "none",
     "base_url": "none",
     "api_key": "none",
-    "timeout": TIMEOUT,
+    "timeout": TIMEOUT_SECONDS,
     "language": "as history",
     "exclude": "none",
 }
@@ -32,19 +31,19 @@ _DEFAULTS = {
 def command(model: str | None) -> None:
     """Show the settings, style, index and model in force."""
     repo = here()
-    desk = open_desk(repo, model=model)
+    session = open_session(repo, say, model=model)
     click.echo(f"Settings (user file: {user_file()})")
-    for key, value in (_DEFAULTS | dict(desk.settings.values)).items():
-        origin = desk.settings.origins.get(key, "default")
+    for key, value in (_DEFAULTS | dict(session.settings.values)).items():
+        origin = session.settings.origins.get(key, "default")
         _line(key, f"{'set' if key == 'api_key' and origin != 'default' else _plain(value)}  ({origin})")
     for name in linters.scripts(repo.path):
         _line(name, "not read, because it is a program")
 
     head = repo.resolve("HEAD")
     past = subjects(repo, head)
-    style = detect(past, **desk.settings.style)
+    style = detect(past, **session.settings.style)
     click.echo("Style")
-    found_in = desk.settings.origins.get("convention") or ("detected" if past else "default, with no history")
+    found_in = session.settings.origins.get("convention") or ("detected" if past else "default, with no history")
     _line("convention", f"{style.convention}: {CONVENTIONS[style.convention].PATTERN}  ({found_in})")
     _line("types", _plain(style.types) or "any")
     _line(
@@ -57,18 +56,14 @@ def command(model: str | None) -> None:
     _line("index", index_state(repo, head))
     _line("hook", hooks.state(repo))
     try:
-        _line("model", _model_state(desk))
+        _line("model", _model_state(session))
     except CommitwrightError as error:
         _line("model", f"FAILS: {error}")
         sys.exit(1)
 
 
-def _model_state(desk: Desk) -> str:
-    return (
-        asking.writer(desk, desk.model_name).probe()
-        if desk.model_name
-        else "none named, so nothing leaves this machine"
-    )
+def _model_state(session: Session) -> str:
+    return session.backend().probe() if session.model_name else "none named, so nothing leaves this machine"
 
 
 def _plain(value: object) -> str:

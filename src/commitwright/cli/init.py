@@ -5,8 +5,7 @@ import re
 import click
 
 from commitwright import disk
-from commitwright.cli import say
-from commitwright.cli.desk import here
+from commitwright.cli import here, say
 from commitwright.conventions import CONVENTIONS
 from commitwright.settings import TRACKED_FILE
 from commitwright.settings.files import read_text
@@ -32,5 +31,5 @@ def command(convention: str) -> None:
     disk.write(path, updated if found else f"{line}\n{text or _OTHER_KEYS}")
     say(f"wrote {path}; commit it so that the whole team gets the convention")
     for config in read_linters(path.parent, []):
-        if config.linter or config.doubt:
+        if config.linter or config.why_unenforced:
             say(f"`check` will still reject only what {config.file} does")

@@ -9,10 +9,10 @@ from commitwright.cli import options, say
 from commitwright.errors import CommitwrightError
 
 if TYPE_CHECKING:
-    from commitwright.study.findings import Findings
-    from commitwright.study.folder import Folder
+    from commitwright.evaluation.study.folder import StudyFolder
+    from commitwright.evaluation.study.results import StudyResults
 
-_REQUESTS_AT_ONCE = 8
+_CONCURRENT_REQUESTS = 8
 
 
 @click.group("study")
@@ -42,20 +42,20 @@ def command() -> None:
 @click.option("--seed", default=0, show_default=True, help="Picks the commits and the order of the messages.")
 def create(name: str, source: Path, rubric: str, systems: str, count: int | None, seed: int) -> None:
     """Make studies/NAME, with a page and a sheet to send to raters."""
-    from commitwright.evaluate.predictions import read_predictions
-    from commitwright.pages import counted
-    from commitwright.study.design import design
-    from commitwright.study.folder import named
-    from commitwright.study.handout import hand_out
-    from commitwright.study.rubric import read_rubric
+    from commitwright.evaluation.pages import counted
+    from commitwright.evaluation.predictions import read_predictions
+    from commitwright.evaluation.study.design import design
+    from commitwright.evaluation.study.export_forms import export_forms
+    from commitwright.evaluation.study.folder import study_folder
+    from commitwright.evaluation.study.rubric import read_rubric
 
-    folder = named(name)
+    folder = study_folder(name)
     study = design(read_predictions(source), read_rubric(rubric), systems.replace(",", " ").split(), count, seed)
     folder.create(study)
-    page, sheet = hand_out(study, folder.path, study.items)
+    page, sheet = export_forms(study, folder.path, study.items)
     messages = sum(len(item.messages) for item in study.items.values())
     click.echo(f"{counted(len(study.items), 'commit')}, {counted(messages, 'message')}, by {', '.join(study.systems)}.")
-    click.echo(f"Send {'two raters' if study.rubric.curates else 'each rater'} {page}, which holds the diffs.")
+    click.echo(f"Send {'two raters' if study.rubric.curates else 'map_questions rater'} {page}, which holds the diffs.")
     click.echo(f"They may fill in {sheet} instead. Keep study.json to yourself: it names the systems.")
     click.echo(f"Then: commitwright study add {folder.path.name} FILE...")
 
@@ -72,12 +72,12 @@ def add(
     name: str, files: tuple[Path, ...], rater: str, partial: bool, revise: bool, restore: bool, arbiter: bool
 ) -> None:
     """Check and keep the JSON or CSV files that raters sent back."""
-    from commitwright.study.folder import named
-    from commitwright.study.intake import Terms, take_in
+    from commitwright.evaluation.study.folder import study_folder
+    from commitwright.evaluation.study.import_ratings import ImportOptions, import_ratings
 
-    folder = named(name)
-    click.echo("\n".join(take_in(folder, files, Terms(rater, arbiter, partial, revise, restore))))
-    _update_handouts(folder)
+    folder = study_folder(name)
+    click.echo("\n".join(import_ratings(folder, files, ImportOptions(rater, arbiter, partial, revise, restore))))
+    _update_forms(folder)
     click.echo(f"Then: commitwright study analyse {folder.path.name}")
 
 
@@ -95,22 +95,23 @@ def judge(name: str, model: str | None) -> None:
 
     from tqdm.contrib.concurrent import thread_map
 
-    from commitwright.cli import asking
-    from commitwright.cli.desk import open_desk
+    from commitwright.engine.session import open_session
+    from commitwright.evaluation.study import judge as judging
+    from commitwright.evaluation.study.folder import study_folder
     from commitwright.folders import user_cache
+    from commitwright.models.cache import CachedBackend
     from commitwright.store import Store
-    from commitwright.study import judge as judging
-    from commitwright.study.folder import named
-    from commitwright.writers.cache import CachedWriter
 
-    folder, desk = named(name), open_desk(None, model=model)
+    folder, session = study_folder(name), open_session(None, say, model=model)
     study = folder.study
-    if not desk.model_name:
+    if not session.model_name:
         raise CommitwrightError("a judge is a model: name one with --model")
-    writer = CachedWriter(asking.writer(desk, desk.model_name), Store(user_cache() / "replies.sqlite"))
-    say(f"putting {len(judging.questions(study))} questions to {writer.identity}")
-    each = partial(thread_map, max_workers=1 if writer.local else _REQUESTS_AT_ONCE, desc="judging", disable=None)
-    click.echo(folder.keep_judgement(judging.judge(study, writer, each)))
+    backend = CachedBackend(session.backend(), Store(user_cache() / "replies.sqlite"))
+    say(f"putting {len(judging.questions(study))} questions to {backend.identity}")
+    map_questions = partial(
+        thread_map, max_workers=1 if backend.local else _CONCURRENT_REQUESTS, desc="judging", disable=None
+    )
+    click.echo(folder.save_judgement(judging.judge(study, backend, map_questions)))
 
 
 @command.command()
@@ -124,42 +125,47 @@ def judge(name: str, model: str | None) -> None:
 @options.as_json
 def analyse(name: str, most_agreeing: int | None, as_json: bool) -> None:
     """Write metrics/studies/NAME.json, and a page of the results."""
-    from commitwright import disk, documents
-    from commitwright.study import analysis
-    from commitwright.study.folder import named
-    from commitwright.study.section import study_page
+    from commitwright import disk
+    from commitwright.evaluation import documents
+    from commitwright.evaluation.study import analysis
+    from commitwright.evaluation.study.folder import study_folder
+    from commitwright.evaluation.study.section import study_page
 
-    folder = named(name)
+    folder = study_folder(name)
     found = analysis.analyse(folder, most_agreeing)
-    tracked, page = folder.tracked, folder.path / "analysis.html"
-    disk.write(tracked, documents.as_json(found))
+    results_path, page = folder.results_path, folder.path / "analysis.html"
+    disk.write(results_path, documents.as_json(found))
     disk.write(page, study_page(found))
     click.echo(documents.as_json(found) if as_json else _summary(found), nl=False)
-    say(f"wrote {tracked} and {page}")
-    _update_handouts(folder)
+    say(f"wrote {results_path} and {page}")
+    _update_forms(folder)
 
 
-def _summary(found: "Findings") -> str:
-    from commitwright.evaluate.table import labelled, markdown
-    from commitwright.study.section import headed
+def _summary(found: "StudyResults") -> str:
+    from commitwright.evaluation.study.section import titled_summaries
+    from commitwright.evaluation.table import labelled, markdown
 
     parts = []
-    for heading, panel, model in headed(found):
-        rows = [["system", *panel.scores, *["preferred"] * bool(panel.preferred)]]
+    for heading, summary, model in titled_summaries(found):
+        rows = [["system", *summary.scores, *["preferred"] * bool(summary.preferred)]]
         for system in found.systems:
-            spreads = [by_system.get(system) for by_system in panel.scores.values()]
-            cells = [f"{s.mean:.2f}" + (f" (sd {s.sd:.2f})" if s.sd is not None else "") if s else "" for s in spreads]
-            rows.append([labelled(system), *cells, *([f"{panel.preferred[system]:.0%}"] if panel.preferred else [])])
+            statistics = [by_system.get(system) for by_system in summary.scores.values()]
+            cells = [
+                f"{s.mean:.2f}" + (f" (sd {s.sd:.2f})" if s.sd is not None else "") if s else "" for s in statistics
+            ]
+            rows.append(
+                [labelled(system), *cells, *([f"{summary.preferred[system]:.0%}"] if summary.preferred else [])]
+            )
         unread = f"\n{model.unreadable} of {model.questions} replies could not be read.\n" if model else ""
         parts.append(f"{heading}\n\n{markdown(rows)}\n{unread}")
     return "\n".join(parts)
 
 
-def _update_handouts(folder: "Folder") -> None:
-    """Writes the raters' page afresh, and takes a curation as far as its ratings allow."""
+def _update_forms(folder: "StudyFolder") -> None:
+    """Rewrites the raters' page. For a curation, also writes the arbiter's forms or the curated test set."""
     from commitwright import disk
-    from commitwright.study.curation import curate, curated_set
-    from commitwright.study.handout import rater_page, update_for_arbiter
+    from commitwright.evaluation.study.curation import curate, curated_set
+    from commitwright.evaluation.study.export_forms import rater_page, update_for_arbiter
 
     study, curated = folder.study, folder.path / "curated.jsonl"
     disk.write(folder.path / "rate.html", rater_page(study, study.items))

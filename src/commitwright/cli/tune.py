@@ -4,14 +4,14 @@ import shutil
 
 import click
 
-from commitwright.cli import asking, say
-from commitwright.cli.desk import here, open_desk
-from commitwright.cli.own_commits import own_commits
+from commitwright.cli import here, say
+from commitwright.engine.budgets import default_settings
+from commitwright.engine.inputs import Options, in_context
+from commitwright.engine.session import open_session
 from commitwright.errors import CommitwrightError
-from commitwright.history.recall import recall_each
-from commitwright.systems.case import in_context
-from commitwright.tuning import kept
-from commitwright.writers import is_local, local_name
+from commitwright.evaluation.corpora.own_commits import own_commits
+from commitwright.history.index import query_each
+from commitwright.models import checkpoint, is_local, local_name
 
 _FEWEST, _HELD_BACK, _EPOCHS = 30, 50, 2
 
@@ -31,31 +31,31 @@ def command(minutes: float, count: int, model: str | None) -> None:
     """
     from tqdm import tqdm
 
-    from commitwright.tuning.lessons import lessons_of
-    from commitwright.writers.local import require_extra
+    from commitwright.engine.small_model.examples import training_examples
+    from commitwright.models.local import require_extra
 
     if model and not is_local(model):
         raise click.UsageError(f"only a local model can be tuned: name it local:{model}")
     require_extra()
     repo = here()
-    desk = open_desk(repo, model=model)
-    commits, changes = own_commits(desk, repo, "HEAD", count)
+    session = open_session(repo, say, model=model)
+    commits, changes = own_commits(repo, "HEAD", count, session.visible)
     if len(commits) < _FEWEST:
         raise CommitwrightError(f"tuning needs {_FEWEST} commits by people, and this history has {len(commits)}")
 
-    from commitwright.tuning.adapt import Tuning, tune
+    from commitwright.engine.small_model.tuning import Tuning, tune
 
-    contexts = recall_each(
-        repo, [(commit.sha, commit.diff) for commit in commits], desk.settings.style, desk.settings.exclusions
+    contexts = query_each(
+        repo, [(commit.sha, commit.diff) for commit in commits], session.settings.style, session.settings.exclusions
     )
     past = zip(changes, tqdm(contexts, "reading history", len(commits), unit="commit"), commits, strict=True)
-    cases = [(in_context(change, context), commit.message) for change, context, commit in past]
-    cut = len(cases) - min(_HELD_BACK, len(cases) // 5)
-    prompt = asking.template("commitwright", "completion"), asking.DIFF_CHARS["completion"]
-    train, held = lessons_of(cases[:cut], *prompt), lessons_of(cases[cut:], *prompt)
+    examples = [(in_context(change, context), commit.message) for change, context, commit in past]
+    cut = len(examples) - min(_HELD_BACK, len(examples) // 5)
+    settings = default_settings("commitwright", "completion", Options())
+    train, held = training_examples(examples[:cut], settings), training_examples(examples[cut:], settings)
 
-    base = local_name(desk.model_name if desk.model_name and is_local(desk.model_name) else "local")
-    folder = kept.folder_in(repo)
+    base = local_name(session.model_name if session.model_name and is_local(session.model_name) else "local")
+    folder = checkpoint.folder_in(repo)
     work = folder.with_name("tuning")
     report = tune(train, held, Tuning(base, _EPOCHS, minutes), work, folder, [commit.sha for commit in commits[:cut]])
     shutil.rmtree(work)

@@ -35,7 +35,9 @@ class Checker:
             return by_style
         verdicts = [self._lint(config, message, comment) for config in self.configs]
         found = [finding for verdict in verdicts for finding in verdict or ()]
-        if all(rejects(verdict or []) for verdict in verdicts) and not any(config.doubt for config in self.configs):
+        if all(rejects(verdict or []) for verdict in verdicts) and not any(
+            config.why_unenforced for config in self.configs
+        ):
             return found
         found = found or (by_style if self.advise or None in verdicts else [])
         return [replace(finding, is_error=False) for finding in found]

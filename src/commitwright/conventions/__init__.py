@@ -1,14 +1,19 @@
 """Formats of a commit message's first line: one module each."""
 
-from commitwright.conventions import angular, component, free, gitmoji, verb_object
-from commitwright.conventions.header import Convention, Header
+from commitwright.conventions.angular import Angular
+from commitwright.conventions.base import Convention
+from commitwright.conventions.component import Component
+from commitwright.conventions.free import Free
+from commitwright.conventions.gitmoji import Gitmoji
+from commitwright.conventions.header import Header
+from commitwright.conventions.verb_object import VerbObject
 
 CONVENTIONS: dict[str, Convention] = {
-    "angular": angular,
-    "gitmoji": gitmoji,
-    "component": component,
-    "verb-object": verb_object,
-    "free": free,
+    "angular": Angular(),
+    "gitmoji": Gitmoji(),
+    "component": Component(),
+    "verb-object": VerbObject(),
+    "free": Free(),
 }
 """A line that fits several belongs to the first."""
 

@@ -11,7 +11,7 @@ _BY_TOOLS = re.compile(
 
 
 def problems(message: str, style: Style) -> list[str]:
-    """Empty for a good message, and for those that git, a forge or a release tool words."""
+    """Empty for a good message, and for those that git, a forge or a release tool writes."""
     line, second, *_ = [*message.strip().split("\n"), ""]
     if not line:
         return ["the message is empty"]

@@ -2,23 +2,33 @@
 
 import re
 
+from commitwright.conventions.base import Convention
 from commitwright.conventions.header import Header
+from commitwright.conventions.mood import is_imperative, is_statement
 
-PATTERN = "component: subject"
-TYPES: tuple[str, ...] = ()
-
-_NAME = r"[\w.@$*/+-]{1,50}"
+_MAX_NAME_CHARS = 50
+_NAME = rf"[\w.@$*/+-]{{1,{_MAX_NAME_CHARS}}}"
 _HEADER = re.compile(rf"({_NAME}(?:(?:, ?| ){_NAME}){{0,2}}): +(\S.*)")
+_ONLY_ANGULAR = ("feat", "fix", "chore")  # others, such as `docs` and `build`, are components too
 
 
-def parse(line: str) -> Header | None:
-    found = _HEADER.fullmatch(line)
-    return Header(found[1], "", found[2]) if found else None
+class Component(Convention):
+    PATTERN = "component: subject"
+    TYPE_IS_AREA = True
 
+    def parse(self, line: str) -> Header | None:
+        found = _HEADER.fullmatch(line)
+        return Header(found[1], "", found[2]) if found else None
 
-def format(header: Header) -> str:
-    return f"{header.type}: {header.subject}"
+    def format(self, header: Header) -> str:
+        return f"{header.type}: {header.subject}"
 
+    def default_type(self, intent: str, area: str) -> str:
+        return "-".join(re.findall(_NAME, area))[:_MAX_NAME_CHARS] or "all"
 
-def default_type(intent: str, area: str) -> str:
-    return "-".join(re.findall(_NAME, area))[:50] or "all"
+    def is_foreign(self, header: Header) -> bool:
+        return header.type in _ONLY_ANGULAR
+
+    def is_prose(self, header: Header) -> bool:
+        """As in "Note: builds were failing"."""
+        return is_statement(header.subject) and not is_imperative(header.subject)

@@ -3,12 +3,13 @@
 import re
 from dataclasses import replace
 
-from commitwright.conventions import CONVENTIONS, verb_object
+from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.header import Header
 from commitwright.conventions.style import Style
 from commitwright.conventions.tickets import ticket_of
 from commitwright.conventions.verbs import inflect, verb_of
 
+_MIN_WORDS = 3
 _DANGLING = re.compile(
     r"(?:[ ,;:(-]+(?:a|an|the|and|or|but|of|to|in|on|at|by|for|from|with|when|if|is|are|that|as|not|instead|than))*"
     r"[ ,;:(-]*$"
@@ -18,7 +19,8 @@ _SPAN_OR_WORD = re.compile(r"`[^`]*`|(?P<word>\w+(?:[./-]\w+)*)")
 
 def compose(header: Header, style: Style, branch: str = "") -> str:
     """One line within the style's length, with the branch's ticket where history puts it."""
-    subject = _in_strict_case(_worded(header, style), style)
+    convention = CONVENTIONS[style.convention]
+    subject = _in_strict_case(_in_tense_and_case(header, style), style)
     scope = header.scope.lower() if style.lower_scope else header.scope
     header = replace(header, scope=scope, breaking=header.breaking and style.breaking_mark)
     place = style.ticket
@@ -28,22 +30,20 @@ def compose(header: Header, style: Style, branch: str = "") -> str:
         marks = {place.position: f"{place.before}{ticket}{place.after}"} if place and ticket else {}
         subject = marks.get("subject", "") + subject + "." * style.full_stop
         header = replace(header, subject=subject, scope=marks.get("scope", "").strip("()") or header.scope)
-        text = subject if style.convention == "verb-object" else CONVENTIONS[style.convention].format(header)
+        text = convention.format(header) if convention.HAS_PREFIX else subject
         return marks.get("start", "") + text + marks.get("end", "")
 
-    if len(line(header, " ".join(subject.split()[:3]))) > style.max_length and style.scope_use != "required":
+    if len(line(header, " ".join(subject.split()[:_MIN_WORDS]))) > style.max_length and style.scope_use != "required":
         header = replace(header, scope="")  # the words matter more than the scope
-    return line(header, _cut(subject, style.max_length - len(line(header, ""))))
+    return line(header, _truncate(subject, style.max_length - len(line(header, ""))))
 
 
-def _worded(header: Header, style: Style) -> str:
-    first, space, rest = " ".join(header.subject.split()).rstrip(".").partition(" ")
-    verb = verb_of(first)
-    if style.convention == "verb-object" and first.lower() not in verb_object.TYPES:
-        # A listed verb has to lead, and "update" is true of any change.
-        lead = [header.type or "update"] if not verb else ["update", "code", "to"]
-        first, space, rest = lead[0], " ", " ".join([*lead[1:], verb[0] if verb else first, rest]).strip()
-    elif verb and verb[1] == "imperative" and not rest.startswith("not "):
+def _in_tense_and_case(header: Header, style: Style) -> str:
+    subject = " ".join(header.subject.split()).rstrip(".")
+    reworded = CONVENTIONS[style.convention].reword(replace(header, subject=subject))
+    first, space, rest = (reworded or subject).partition(" ")
+    verb = None if reworded else verb_of(first)
+    if verb and verb[1] == "imperative" and not rest.startswith("not "):
         first = inflect(verb[0], style.tense)
     if re.fullmatch(r"[^\W\d_]+(?:['-][^\W\d_]+)?", first) and first[1:] == first[1:].lower():  # a word, not a name
         first = (first[0].upper() if style.capitalised else first[0].lower()) + first[1:]
@@ -61,13 +61,13 @@ def _in_strict_case(subject: str, style: Style) -> str:
     return _SPAN_OR_WORD.sub(quoted, subject) if style.strict_case else subject
 
 
-def _cut(subject: str, room: int) -> str:
+def _truncate(subject: str, room: int) -> str:
     """Drops whole words from the end, and then whatever they leave hanging."""
     if len(subject) <= room:
         return subject
-    kept = subject[: max(room, 0) + 1].rpartition(" ")[0]
-    if kept.count("`") % 2:
-        kept = kept.rpartition("`")[0]
-    if kept.count("(") > kept.count(")"):
-        kept = kept.rpartition("(")[0]
-    return _DANGLING.sub("", kept) or subject.partition(" ")[0]
+    start = subject[: max(room, 0) + 1].rpartition(" ")[0]
+    if start.count("`") % 2:
+        start = start.rpartition("`")[0]
+    if start.count("(") > start.count(")"):
+        start = start.rpartition("(")[0]
+    return _DANGLING.sub("", start) or subject.partition(" ")[0]

@@ -1,18 +1,18 @@
 """Any sentence."""
 
+from commitwright.conventions.base import Convention
 from commitwright.conventions.header import Header
 
-PATTERN = "a plain sentence with no prefix"
-TYPES: tuple[str, ...] = ()
 
+class Free(Convention):
+    PATTERN = "a plain sentence with no prefix"
+    HAS_PREFIX = False
 
-def parse(line: str) -> Header | None:
-    return Header("", "", line) if line.strip() else None
+    def parse(self, line: str) -> Header | None:
+        return Header("", "", line) if line.strip() else None
 
+    def format(self, header: Header) -> str:
+        return header.subject
 
-def format(header: Header) -> str:
-    return header.subject
-
-
-def default_type(intent: str, area: str) -> str:
-    return ""
+    def default_type(self, intent: str, area: str) -> str:
+        return ""

@@ -46,7 +46,7 @@ _ABOUT_SECRETS = r"secret|passw|token|credential|key|bearer|auth(?!or)|webhook"
 @dataclass(frozen=True)
 class Hint:
     text: str = ""
-    """What is left when the trailers are taken out. One that a sentence cannot spare is copied instead."""
+    """The hint without its trailers. A trailer that is part of a sentence stays in the text too."""
     trailers: tuple[str, ...] = ()
 
     @property

@@ -18,7 +18,7 @@ _BOT = re.compile(
 
 
 def subject_line(message: str) -> str:
-    """The first line, less secrets and the trailing pull request numbers that no diff reveals."""
+    """The first line, without secrets and without trailing pull request numbers, which a diff cannot predict."""
     line = message.strip().partition("\n")[0]
     line = redact(" ".join(printable(line[: 2 * MAX_SUBJECT_CHARS]).split()))[:MAX_SUBJECT_CHARS]
     while (shorter := _TRAILING.sub("", line).rstrip()) not in (line, ""):

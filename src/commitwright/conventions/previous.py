@@ -1,4 +1,4 @@
-"""A message that the commit already has, and what of it must outlive a new first line."""
+"""A message that the commit already has, and the parts of it to keep when its first line is replaced."""
 
 import re
 from dataclasses import dataclass

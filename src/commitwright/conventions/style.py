@@ -1,12 +1,11 @@
 """A project's way of writing first lines, learned from its recent ones."""
 
 import re
-from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from commitwright.conventions import CONVENTIONS, angular, verb_object
+from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.header import Header
 from commitwright.conventions.synonyms import synonym
 from commitwright.conventions.tickets import Placement, take_ticket
@@ -15,8 +14,14 @@ from commitwright.conventions.verbs import Tense, verb_of
 RECENT = 200
 """How many subjects detection looks at."""
 
-_HALF_LIFE = 12
-_ALSO_ANGULAR = ("revert", "release", "types", "deps", "bump", "dx", "wip", "workflow", "feature", "hotfix")
+_DEFAULT_CONVENTION = "angular"
+_PLAIN_CONVENTION = "free"
+_HALF_LIFE = 12  # in commits
+_MIN_VOTE = 0.02
+_USUAL_MAX_LENGTH, _HIGHEST_MAX_LENGTH = 72, 100
+_LENGTH_PERCENTILE = 95
+_BACKTICK_PERCENT = 10
+_RECENT_FOR_TICKETS, _TICKET_PERCENT = 40, 25
 _FIRST_COMMIT = re.compile(r"(?:init(?:ial)?|first)(?: (?:commit|import|version))?\.?", re.IGNORECASE)
 
 Value = TypeVar("Value", bound=Hashable)
@@ -24,13 +29,13 @@ Value = TypeVar("Value", bound=Hashable)
 
 @dataclass(frozen=True)
 class Style:
-    convention: str = "angular"
-    types: tuple[str, ...] = angular.TYPES
+    convention: str = _DEFAULT_CONVENTION
+    types: tuple[str, ...] = CONVENTIONS[_DEFAULT_CONVENTION].TYPES
     """The types allowed; any, if empty."""
     scopes: tuple[str, ...] = ()
     """The scopes allowed; any, if empty."""
     scope_use: Literal["optional", "required", "forbidden"] = "optional"
-    max_length: int = 72
+    max_length: int = _USUAL_MAX_LENGTH
     capitalised: bool = False
     full_stop: bool = False
     tense: Tense = "imperative"
@@ -54,16 +59,18 @@ class Style:
         return synonym(kind, self.types) if self.type_synonyms else None
 
     def _with_listed_type(self, line: str) -> Header | None:
-        header = angular.parse_any_type(line) if self.convention == "angular" else None
+        header = CONVENTIONS[self.convention].parse_any_type(line)
         kind = header and self.listed_type(header.type)
         return replace(header, type=kind) if header and kind else None
 
     def follows(self, line: str) -> bool:
         """Stricter than `parse`, by which an Angular line would pass as a component's or as a plain sentence."""
-        header, family = self.parse(line), _family(take_ticket(line)[0])
-        if header and self.convention == "component":
-            return header.type not in ("feat", "fix", "chore")  # `docs` and `build` are components too
-        return header is not None and (family == self.convention or header.type in self.types)
+        header, convention = self.parse(line), CONVENTIONS[self.convention]
+        if header is None or convention.is_foreign(header):
+            return False
+        if convention.TYPE_IS_AREA or header.type in self.types:
+            return True
+        return _convention_of(take_ticket(line)[0]) == self.convention
 
     def subject_of(self, line: str) -> str:
         """Without prefix or ticket, even if the line is from the time of another convention."""
@@ -76,50 +83,64 @@ def detect(subjects: Sequence[str], **fixed: Any) -> Style:
     """Takes people's subjects, newest first. `fixed` holds the fields that settings decide."""
     taken = [take_ticket(subject) for subject in subjects[:RECENT] if not _FIRST_COMMIT.fullmatch(subject)]
     lines = [line for line, _ in taken]
-    name = fixed.get("convention") or _vote(map(_family, lines), "angular")
-    if name == "free" and "convention" not in fixed and len(lines) >= 10:
-        name = "verb-object" if sum(map(bool, map(verb_object.parse, lines))) >= 0.85 * len(lines) else name
-    style = Style(name, CONVENTIONS[name].TYPES)
+    name = fixed.get("convention") or _prevailing_convention(lines)
+    convention = CONVENTIONS[name]
+    style = Style(name, convention.TYPES)
     if fixed.get("type_synonyms"):
         style = replace(style, types=fixed["types"], type_synonyms=True)
-    own = [line for line in lines if style.follows(line) or _family(line) == name]
-    texts = [style.subject_of(line) for line in own]
-    if name == "angular":
-        seen = Counter(header.type for header in map(angular.parse, lines) if header)
-        extra = (kind for kind, count in seen.items() if count > 1 or kind in _ALSO_ANGULAR)
-        style = replace(style, types=tuple(dict.fromkeys((*angular.TYPES, *(extra if own else ())))))
+    conforming = [line for line in lines if style.follows(line) or _convention_of(line) == name]
+    texts = [style.subject_of(line) for line in conforming]
     verbs = [verb for text in texts if (verb := verb_of(text.partition(" ")[0]))]
-    placements = [placement for _, placement in taken if placement]
-    lengths = sorted(map(len, own))
     style = replace(
         style,
-        max_length=min(max(72, lengths[len(lengths) * 19 // 20] if lengths else 0), 100),
-        capitalised=_vote((text[0].isupper() for text in texts if text[0].isalpha()), name != "angular"),
+        types=convention.types_in(lines) if conforming else convention.TYPES,
+        max_length=_max_length(conforming),
+        capitalised=_vote((text[0].isupper() for text in texts if text[0].isalpha()), convention.CAPITALISED),
         full_stop=_vote((text.endswith(".") for text in texts), False),
         tense=_vote((tense for _, tense in verbs), "imperative"),
-        backticks=10 * sum("`" in text for text in texts) > len(texts),
-        ticket=_vote(placements, None) if 4 * sum(bool(found) for _, found in taken[:40]) >= len(taken[:40]) else None,
+        backticks=100 * sum("`" in text for text in texts) > _BACKTICK_PERCENT * len(texts),
+        ticket=_ticket_placement([placement for _, placement in taken]),
     )
     return replace(style, **fixed)
 
 
-def _family(line: str) -> str:
-    for name, header in _prefixed(line):
-        if name != "angular" or header.scope or header.type in (*angular.TYPES, *_ALSO_ANGULAR):
-            return name
-    return "free"
+def _prevailing_convention(lines: Sequence[str]) -> str:
+    name = _vote(map(_convention_of, lines), _DEFAULT_CONVENTION)
+    if CONVENTIONS[name].HAS_PREFIX:
+        return name
+    return next((other for other, convention in CONVENTIONS.items() if convention.describes(lines)), name)
+
+
+def _convention_of(line: str) -> str:
+    """Judges by the prefix alone."""
+    matches = (name for name, header in _prefixed(line) if CONVENTIONS[name].is_distinctive(header))
+    return next(matches, _PLAIN_CONVENTION)
 
 
 def _prefixed(line: str) -> Iterator[tuple[str, Header]]:
-    """Its readings by the conventions that put a prefix before the subject."""
+    """The line as parsed by each convention that has a prefix."""
     for name, convention in CONVENTIONS.items():
-        if name not in ("verb-object", "free") and (header := convention.parse(line)):
+        if convention.HAS_PREFIX and (header := convention.parse(line)):
             yield name, header
 
 
+def _max_length(lines: Sequence[str]) -> int:
+    lengths = sorted(map(len, lines))
+    observed = lengths[len(lengths) * _LENGTH_PERCENTILE // 100] if lengths else 0
+    return min(max(_USUAL_MAX_LENGTH, observed), _HIGHEST_MAX_LENGTH)
+
+
+def _ticket_placement(placements: Sequence[Placement | None]) -> Placement | None:
+    """None unless enough of the recent lines have a ticket."""
+    recent = placements[:_RECENT_FOR_TICKETS]
+    if 100 * sum(map(bool, recent)) < _TICKET_PERCENT * len(recent):
+        return None
+    return _vote(filter(None, placements), None)
+
+
 def _vote(values: Iterable[Value], default: Value) -> Value:
-    """The commonest value, the newest counting most, so that a project that changed its ways is soon followed."""
+    """The commonest value, the newest counting most, so that a project that changed its style is soon followed."""
     votes: dict[Value, float] = {}
     for age, value in enumerate(values):
-        votes[value] = votes.get(value, 0) + 0.5 ** (age / _HALF_LIFE) + 0.02
+        votes[value] = votes.get(value, 0) + 0.5 ** (age / _HALF_LIFE) + _MIN_VOTE
     return max(votes, key=votes.__getitem__, default=default)

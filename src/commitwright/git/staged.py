@@ -1,6 +1,7 @@
 """The change that a message is wanted for: staged, being amended, or between two revisions."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,25 @@ class Pending:
 
 def open_repo(folder: Path) -> Repo:
     return Repo((folder / Repo(folder).run("rev-parse", "--show-cdup")).resolve())
+
+
+def read_change(
+    folder: Path, *, diff: bytes | None = None, amend: bool = False, revisions: str | None = None
+) -> tuple[Repo | None, Pending]:
+    """The staged change, unless another is asked for. A `diff` needs no repository."""
+    if amend + bool(revisions) + (diff is not None) > 1:
+        raise CommitwrightError("give only one of a diff, revisions and amend")
+    if diff is None:
+        repo = open_repo(folder)
+        return repo, between(repo, revisions) if revisions else staged(repo, amend=amend)
+    patch = _as_git_wrote(decoded(diff))
+    try:
+        repo = open_repo(folder)
+    except CommitwrightError:
+        if not folder.is_dir():
+            raise
+        return None, Pending(patch, None)
+    return repo, Pending(patch, repo.resolve("HEAD"))
 
 
 def staged(repo: Repo, *, amend: bool = False, tracked: bool = False) -> Pending:
@@ -63,6 +83,13 @@ def branch(repo: Repo) -> str:
 
 def author(repo: Repo) -> str:
     return repo.ask("var", "GIT_AUTHOR_IDENT") or ""
+
+
+def _as_git_wrote(patch: str) -> str:
+    """Undoes what a terminal or an editor did to a whole diff, as its first line shows. Content keeps its own."""
+    first = re.split("(\r\n?|\n)", patch, maxsplit=1)
+    patch = patch.replace(first[1], "\n") if first[1:] else patch
+    return re.sub(r"\x1b\[[0-9;]*m", "", patch) if "\x1b" in first[0] else patch
 
 
 def _commit(repo: Repo, revision: str) -> str:

@@ -1,1 +1,1 @@
-"""What a repository's own past says about a new change."""
+"""Indexes a repository's history, to find the style, the type and scope, and similar commits for a new change."""

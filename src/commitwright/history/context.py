@@ -1,4 +1,4 @@
-"""What history has to say about one change."""
+"""The result of looking one change up in a repository's history."""
 
 from dataclasses import dataclass, field
 

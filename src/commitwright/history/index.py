@@ -1,113 +1,164 @@
-"""An SQLite index that mirrors the newest ancestors of one commit.
-
-Whatever is not among them is removed before a search, so no other branch and no later commit can sway a result,
-not even through word frequencies.
-"""
+"""Looks a change up in the history before it."""
 
 import json
+import math
 import sqlite3
-from collections import Counter
-from collections.abc import Sequence
-from contextlib import closing
-from typing import NamedTuple
+import time
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
 
 from commitwright.changes.diff import Change, parse
 from commitwright.changes.exclude import Exclusions
-from commitwright.changes.words import words
-from commitwright.classify.features import Features, features, sample
-from commitwright.conventions.message import is_bot, subject_line
-from commitwright.corpora.routine import is_routine
-from commitwright.git.history import Entry, entries_of, patches
+from commitwright.conventions.style import RECENT, detect
+from commitwright.conventions.tickets import take_ticket
+from commitwright.git.history import entries_of
 from commitwright.git.repo import Repo
-from commitwright.retrieve.bm25 import Bm25
+from commitwright.history.classifier.features import excerpt_of
+from commitwright.history.context import Context
+from commitwright.history.database import CommitDatabase
+from commitwright.history.precedents import find_precedents
+from commitwright.history.prefix import MIN_LABELS, fit_model, label_of, usable_model, with_labels
+from commitwright.history.subjects import WINDOW
 
-# `echo` holds the words of the subject that the change has too. It is counted, and adds nothing to a score.
-_FIELDS = {"paths": 2.0, "lines": 1.0, "subject": 1.0, "echo": 0.0}
-_TABLES = (
-    "CREATE TABLE commits (row INTEGER PRIMARY KEY, sha TEXT UNIQUE, subject TEXT, routine INTEGER)",
-    "CREATE TABLE features (row INTEGER PRIMARY KEY, json TEXT)",
-    "CREATE TABLE touched (path TEXT, row INTEGER, PRIMARY KEY (path, row)) WITHOUT ROWID",
+_FORMAT = 2  # raise it whenever the index or the features change; the old folder is then dropped
+_DATABASE = "commits.sqlite"
+_RECENT_EXAMPLES = 10
+_SECONDS_FOR_LOCK = 3
+# SQLite's message quotes a damaged schema, and Python then fails to decode the message.
+_DAMAGE_ERRORS = (sqlite3.DatabaseError, json.JSONDecodeError, UnicodeDecodeError)
+_PRIMARY_CODE_MASK = 0xFF
+_UNAVAILABLE = (
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_CANTOPEN,
 )
-_MAX_PATCH_BYTES = 1 << 20  # a larger commit gives only its subject, so that none can hold up a run
 
 
-class Known(NamedTuple):
-    row: int
-    sha: str
-    subject: str
-    routine: bool
+def window(repo: Repo, base: str) -> list[str]:
+    return repo.run("rev-list", f"--max-count={WINDOW}", base, "--").split()
 
 
-class Index:
-    def __init__(self, db: sqlite3.Connection, exclusions: Exclusions) -> None:
-        """The caller holds the write lock for as long as it uses the index."""
-        self._db, self._exclusions, self.search = db, exclusions, Bm25(db, _FIELDS)
-        if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            for statement in _TABLES:
-                db.execute(statement)
-            self.search.create()
+def ancestors_of(repo: Repo, commits: Sequence[str]) -> list[list[str]]:
+    """The window that each commit had before it."""
+    return [window(repo, entry.parents[0]) if entry.parents else [] for entry in entries_of(repo, commits)]
 
-    def mirror(self, repo: Repo, window: Sequence[str], deadline: float) -> list[Known]:
-        """Returns the people's commits in the window's order. What there is no time to read waits for the next run."""
-        stored = dict(self._db.execute("SELECT sha, row FROM commits"))
-        self._remove([stored[sha] for sha in stored.keys() - set(window)])
-        if missing := [sha for sha in window if sha not in stored]:
-            self._read(repo, missing, deadline)
-        rows = {row[1]: Known(*row) for row in self._db.execute("SELECT row, sha, subject, routine FROM commits")}
-        return [rows[sha] for sha in window if sha in rows and rows[sha].subject]
 
-    def touching(self, paths: Sequence[str]) -> Counter[int]:
-        """For each row, how many of the paths it changed."""
-        query = "SELECT row FROM touched WHERE path IN (SELECT value FROM json_each(?))"
-        return Counter(row for (row,) in self._db.execute(query, (json.dumps(paths),)))
+def index_folder(repo: Repo, exclusions: Exclusions) -> Path:
+    """Each set of exclusions has its own folder. Creating one deletes the others, which may hold excluded text."""
+    return repo.common_dir / "commitwright" / f"index-{_FORMAT}-{zlib.crc32(ascii(exclusions.lists).encode()):08x}"
 
-    def features(self) -> dict[int, Features]:
-        return {row: json.loads(text) for row, text in self._db.execute("SELECT row, json FROM features")}
 
-    def _read(self, repo: Repo, commits: Sequence[str], deadline: float) -> None:
-        """Merges and bots are stored without a subject, so as not to be read again."""
-        people = {}
-        for entry in entries_of(repo, commits):
-            if by_person(entry):
-                people[entry.id] = entry
-            else:
-                self._db.execute("INSERT INTO commits (sha) VALUES (?)", (entry.id,))
-        with closing(patches(repo, list(people), deadline, _MAX_PATCH_BYTES)) as found:
-            for sha, patch in found:
-                self._add(people.pop(sha), parse(patch or ""))
+def index_state(repo: Repo, base: str | None) -> str:
+    """A description for `doctor`. The index is not changed."""
+    path = next(repo.common_dir.glob(f"commitwright/index-{_FORMAT}-*/{_DATABASE}"), None)
+    if not path:
+        return "not built yet; the next suggestion builds it"
+    try:
+        with closing(sqlite3.connect(path)) as db:
+            stored = {sha for (sha,) in db.execute("SELECT sha FROM commits")}
+    except _DAMAGE_ERRORS:
+        return "damaged or busy; the next suggestion rebuilds it if need be"
+    wanted = window(repo, base) if base else []
+    return f"holds {len(stored.intersection(wanted))} of the newest {len(wanted)} commits, in {path.parent}"
 
-    def _add(self, entry: Entry, whole: Change) -> None:
-        """The subject of a commit to excluded files alone describes them, so it is left out too."""
-        change = self._exclusions.visible(whole)
-        subject = subject_line(entry.message) if change or not whole else ""
-        statement = "INSERT INTO commits (sha, subject, routine) VALUES (?, ?, ?)"
-        row = self._db.execute(statement, (entry.id, subject, is_routine(subject))).lastrowid or 0
-        if change and subject:
-            part = sample(change)
-            paths, lines = terms(part)
-            said = words(subject)
-            echo = sorted(set(said) & {*paths, *lines})
-            self.search.add(row, {"paths": paths, "lines": lines, "subject": said, "echo": echo})
-            self._db.execute(
-                "INSERT INTO features VALUES (?, ?)", (row, json.dumps(features(change, entry.author, part)))
+
+@dataclass(frozen=True)
+class HistoryIndex:
+    repo: Repo
+    folder: Path
+    fixed: Mapping[str, Any] = field(default_factory=dict)
+    """The fields of the style that settings decide."""
+    exclusions: Exclusions = field(default_factory=Exclusions)
+    reading_seconds: float = math.inf
+    notify: Callable[[str], None] = lambda _: None
+
+    def query(self, change: Change, base: str | None, author: str = "") -> Context:
+        """Uses `base` and its ancestors, and nothing else."""
+        if base is None:
+            return without_history(change, self.fixed)
+        try:
+            try:
+                return self._on_disk(change, base, author)
+            except _DAMAGE_ERRORS as error:
+                if not _means_damage(error):
+                    raise
+                self.notify("the index was damaged, and is being rebuilt")
+                _delete(self.folder)
+                return self._on_disk(change, base, author)
+        except (sqlite3.OperationalError, OSError):
+            return self._in_memory(change, base, author)
+
+    def _on_disk(self, change: Change, base: str, author: str) -> Context:
+        if not self.folder.exists():
+            for outdated in self.folder.parent.glob("index-*"):
+                if outdated != self.folder:
+                    _delete(outdated)
+            self.folder.mkdir(parents=True, exist_ok=True)
+        return self._query(self.folder / _DATABASE, self.folder, change, base, author)
+
+    def _in_memory(self, change: Change, base: str, author: str) -> Context:
+        """The index is only a cache, so one that is busy or cannot be written is done without."""
+        import tempfile
+
+        with suppress(sqlite3.OperationalError, OSError), tempfile.TemporaryDirectory() as scratch:
+            return self._query(":memory:", Path(scratch), change, base, author)
+        return self._query(":memory:", None, change, base, author)
+
+    def _query(self, database: Path | str, models: Path | None, change: Change, base: str, author: str) -> Context:
+        """With no folder for `models`, rules give the type and the scope."""
+        ancestors, excerpt = window(self.repo, base), excerpt_of(change)
+        with closing(sqlite3.connect(database, timeout=_SECONDS_FOR_LOCK, isolation_level=None)) as db:
+            db.execute("PRAGMA synchronous = OFF")
+            db.execute("BEGIN IMMEDIATE")
+            index = CommitDatabase(db, self.exclusions)
+            indexed = index.sync(self.repo, ancestors, time.monotonic() + self.reading_seconds)
+            subjects = [commit.subject for commit in indexed if not commit.routine]
+            style = detect(subjects[:RECENT], **self.fixed)
+            context = find_precedents(index, indexed, excerpt)
+            model = usable_model(models, ancestors, style.convention, len(indexed)) if models else None
+            headers = (
+                {} if model else {item.row: header for item in indexed if (header := label_of(style, item.subject))}
             )
-            self._db.executemany("INSERT OR IGNORE INTO touched VALUES (?, ?)", ((file.path, row) for file in part))
-
-    def _remove(self, rows: list[int]) -> None:
-        if rows:
-            self.search.remove(rows)
-            for table in ("commits", "features", "touched"):
-                self._db.execute(
-                    f"DELETE FROM {table} WHERE row IN (SELECT value FROM json_each(?))", (json.dumps(rows),)
-                )
-
-
-def by_person(entry: Entry) -> bool:
-    """Merges and bots set neither style nor example."""
-    return len(entry.parents) < 2 and not is_bot(entry.author)
+            stored = index.features() if len(headers) >= MIN_LABELS else {}
+            db.execute("COMMIT")
+        if models and len(headers := {row: header for row, header in headers.items() if row in stored}) >= MIN_LABELS:
+            model = fit_model(models, base, style.convention, len(indexed), headers, stored)
+        context = replace(
+            context, style=style, recent=tuple(take_ticket(line)[0] for line in subjects[:_RECENT_EXAMPLES])
+        )
+        return with_labels(context, change, excerpt, author, model)
 
 
-def terms(part: Change) -> tuple[list[str], list[str]]:
-    """The words of a change's paths, and of the lines it edits."""
-    edited = (line for file in part if not file.by_tool for line in (*file.added, *file.removed, *file.lines("@")))
-    return words(" ".join(file.path for file in part)), words("\n".join(edited))
+def query_each(
+    repo: Repo, commits: Sequence[tuple[str, str]], fixed: Mapping[str, Any], exclusions: Exclusions | None = None
+) -> Iterator[Context]:
+    """Takes pairs of commit id and diff, oldest first. The index is a new one, which grows commit by commit."""
+    import tempfile
+
+    described = list(entries_of(repo, [commit for commit, _ in commits]))
+    with tempfile.TemporaryDirectory() as scratch:
+        index = HistoryIndex(repo, Path(scratch) / "index", fixed, exclusions or Exclusions())
+        for (_, diff), entry in zip(commits, described, strict=True):
+            yield index.query(parse(diff), entry.parents[0] if entry.parents else None, entry.author)
+
+
+def _means_damage(error: Exception) -> bool:
+    """Rebuilding helps neither a file that cannot be reached, nor a mistake in how we call SQLite."""
+    is_unavailable = getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE_MASK in _UNAVAILABLE
+    return not (is_unavailable or isinstance(error, sqlite3.ProgrammingError))
+
+
+def _delete(folder: Path) -> None:
+    import shutil
+
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def without_history(change: Change, fixed: Mapping[str, Any]) -> Context:
+    return with_labels(Context(detect([], **fixed)), change, excerpt_of(change), "", None)

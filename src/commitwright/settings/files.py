@@ -11,32 +11,52 @@ from commitwright import disk
 from commitwright.conventions import CONVENTIONS
 from commitwright.errors import CommitwrightError
 
+MIN_LINE_LIMIT = 20
+"""The lowest `max_length`."""
 
-def _text(value: Any) -> bool:
+_MAX_ITEM_CHARS = 200
+_MAX_NAME_CHARS = 30
+_MAX_TIMEOUT = 3600
+_TYPO_SIMILARITY = 0.7
+
+
+def _is_text(value: Any) -> bool:
     return isinstance(value, str) and value.isprintable()
 
 
-def _texts(value: Any) -> bool:
-    return isinstance(value, list | tuple) and all(_text(item) and 0 < len(item) <= 200 for item in value)
+def _is_text_list(value: Any) -> bool:
+    return isinstance(value, list | tuple) and all(
+        _is_text(item) and 0 < len(item) <= _MAX_ITEM_CHARS for item in value
+    )
 
 
-def _name(value: Any) -> bool:
+def _is_name(value: Any) -> bool:
     """Letters with their marks, which Hindi needs, and no punctuation that could make a sentence of it."""
-    return _text(value) and 0 < len(value) <= 30 and all(c in " ()-_" or category(c)[0] in "LMN" for c in value)
+    return (
+        _is_text(value)
+        and 0 < len(value) <= _MAX_NAME_CHARS
+        and all(c in " ()-_" or category(c)[0] in "LMN" for c in value)
+    )
 
 
 _RULES: dict[str, tuple[Callable[[Any], object], str]] = {
-    "convention": (lambda value: _text(value) and value in CONVENTIONS, f"one of {', '.join(CONVENTIONS)}"),
-    "types": (_texts, 'a list of names, like ["feat", "fix"]'),
-    "scopes": (_texts, 'a list of names, like ["api", "ui"]'),
-    "max_length": (lambda value: type(value) is int and value >= 20, "a whole number, at least 20"),
-    "language": (_name, "a language's name"),
-    "exclude": (_texts, 'a list of patterns, like ["vendor/", "*.snap"]'),
-    "model": (_text, "a model's name"),
-    "base_url": (_text, "a URL"),
+    "convention": (lambda value: _is_text(value) and value in CONVENTIONS, f"one of {', '.join(CONVENTIONS)}"),
+    "types": (_is_text_list, 'a list of names, like ["feat", "fix"]'),
+    "scopes": (_is_text_list, 'a list of names, like ["api", "ui"]'),
+    "max_length": (
+        lambda value: type(value) is int and value >= MIN_LINE_LIMIT,
+        f"a whole number, at least {MIN_LINE_LIMIT}",
+    ),
+    "language": (_is_name, "a language's name"),
+    "exclude": (_is_text_list, 'a list of patterns, like ["vendor/", "*.snap"]'),
+    "model": (_is_text, "a model's name"),
+    "base_url": (_is_text, "a URL"),
     "api_key": (lambda value: isinstance(value, str), "text"),
-    "timeout": (lambda value: type(value) in (int, float) and 0 < value <= 3600, "a number of seconds, up to 3600"),
-    "build": (_text, "a folder"),
+    "timeout": (
+        lambda value: type(value) in (int, float) and 0 < value <= _MAX_TIMEOUT,
+        f"a number of seconds, up to {_MAX_TIMEOUT}",
+    ),
+    "build": (_is_text, "a folder"),
 }
 STYLE_KEYS = ("convention", "types", "scopes", "max_length", "language", "exclude")
 
@@ -52,7 +72,7 @@ _STRAY_FILES = {
 
 def read_text(path: Path) -> str:
     """Empty if there is no such file."""
-    return disk.read_text(path, 1) if path.is_file() else ""
+    return disk.read_text(path, megabytes=1) if path.is_file() else ""
 
 
 def read_own(
@@ -68,8 +88,8 @@ def read_own(
     for key in [key for key in values if key not in honoured]:
         import difflib
 
-        # A misplaced `exclude` would expose files, so what could be one is an error even where keys are passed over.
-        close = difflib.get_close_matches(key, list(honoured), n=1, cutoff=0.7)
+        # A misplaced `exclude` would expose files, so what could be one is an error even where other keys are ignored.
+        close = difflib.get_close_matches(key, list(honoured), n=1, cutoff=_TYPO_SIMILARITY)
         if close or isinstance(values[key], dict | list) or _LIKE_EXCLUDE.search(key) or warnings is None:
             advice = f"did you mean '{close[0]}'?" if close else f"the keys are {', '.join(honoured)}, under no heading"
             raise CommitwrightError(f"{path}: unknown key {key!r}; {advice}")

@@ -197,9 +197,11 @@ class _Name:
             is_setting = self.syntax == "data" and not self.before.strip()
             is_flag = self.name.startswith("--") and not word[1].isupper() and word.start(1) == self.span[1] + 1
             is_command = commanded and (self.syntax == "data" or not self.name.isalpha() or self.name.isupper())
-            sure = (ends and (is_setting or is_command)) or (is_flag and (self.syntax == "data" or self.before.strip()))
+            is_value = (ends and (is_setting or is_command)) or (
+                is_flag and (self.syntax == "data" or self.before.strip())
+            )
             telling = self.level == Secrecy.ANY and re.fullmatch(r"[A-Za-z]{4,}\d+[!.]?", word[1])
-            yield from self._at_most(self.level if sure or telling else Secrecy.GENERATED)._parts(word.span(1))
+            yield from self._at_most(self.level if is_value or telling else Secrecy.GENERATED)._parts(word.span(1))
 
     def _argument(self, start: int) -> Iterator[Span]:
         """`define("DB_PASSWORD", "x")` or the pair `("password", "x")`, and not a list of fields."""

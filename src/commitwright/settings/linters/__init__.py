@@ -35,7 +35,7 @@ def read_linters(top: Path, warnings: list[str]) -> list[Config]:
     for (module, reader), files in _FILES.items():
         for name, keys in files.items():
             if name.endswith(_SCRIPT_SUFFIXES) and (top / name).is_file():
-                configs.append(Config(name, doubt="it is a program, and is never run"))
+                configs.append(Config(name, why_unenforced="it is a program, and is never run"))
                 break
             try:
                 if (config := _section(top / name, keys)) is None:
@@ -44,7 +44,7 @@ def read_linters(top: Path, warnings: list[str]) -> list[Config]:
                 configs.append(getattr(import_module(f"{__name__}.{module}"), reader)(name, config))
             except (CommitwrightError, *MALFORMED) as error:
                 warnings.append(f"{name} is ignored: {str(error).partition(chr(10))[0]}")
-                configs.append(Config(name, doubt="it cannot be read"))
+                configs.append(Config(name, why_unenforced="it cannot be read"))
             break
     return configs
 

@@ -3,24 +3,23 @@
 import re
 from typing import Any
 
-from commitwright.conventions import angular
+from commitwright.conventions.angular import Angular
 from commitwright.conventions.linters.commitizen import Commitizen
-from commitwright.settings.files import checked
+from commitwright.settings.files import MIN_LINE_LIMIT, checked
 from commitwright.settings.linters.config import Config
 
 _CONVENTIONAL = "cz_conventional_commits"
-_TYPES = (*angular.TYPES, "revert", "bump")
+_TYPES = (*Angular.TYPES, "revert", "bump")
 _SCHEMAS = {
     _CONVENTIONAL: (
         rf"(?s)(?:{'|'.join(_TYPES)})(?:\(\S+\))?!?: [^\n\r]+(?:\n\n.*|\s*)$",
-        f"be {angular.PATTERN}, with a blank line before any body; start with one of {', '.join(_TYPES)}",
+        f"be {Angular.PATTERN}, with a blank line before any body; start with one of {', '.join(_TYPES)}",
     ),
     "cz_jira": (r".*[A-Z]{2}-[0-9]+ (?:.* )?#.", "have an issue's key and then a #command"),
 }
 _ALLOWED_PREFIXES = ("Merge", "Revert", "Pull request", "fixup!", "squash!", "amend!")
 _QUESTIONS = {"change_type": "types", "prefix": "types", "type": "types", "scope": "scopes"}
 _LEADING_CHOICES = re.compile(r"(?:\(\?\w+\))?\^?\(+(?:\?:|\?P<\w+>)?([\w -]+(?:\|[\w -]+)+)\)[^:]*:")
-_MIN_LENGTH = 20
 
 
 def read(file: str, config: Any) -> Config:
@@ -34,9 +33,9 @@ def read(file: str, config: Any) -> Config:
             found["types"] = leading[1].split("|")
         found |= _choices(custom.get("questions", []))
         schema = pattern, f"match {pattern}"
-    style = _style(found | {"max_length": limit and max(limit, _MIN_LENGTH)}, "conventional" in name)
+    style = _style(found | {"max_length": limit and max(limit, MIN_LINE_LIMIT)}, "conventional" in name)
     if schema is None:
-        return Config(file, style, doubt=f"it uses {name}, which is not known here")
+        return Config(file, style, why_unenforced=f"it uses {name}, which is not known here")
     prefixes = tuple(config.get("allowed_prefixes", _ALLOWED_PREFIXES))
     return Config(file, style, Commitizen(*schema, prefixes, limit))
 

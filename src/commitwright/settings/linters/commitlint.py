@@ -6,11 +6,11 @@ from commitwright.conventions import angular, gitmoji
 from commitwright.conventions.linters.commitlint import Commitlint, Rule, choices, part_and_test
 from commitwright.conventions.linters.parts import DEFAULT_OPTIONS, code_units
 from commitwright.conventions.synonyms import meaning
-from commitwright.settings.files import checked
+from commitwright.settings.files import MIN_LINE_LIMIT, checked
 from commitwright.settings.linters.config import Config
 from commitwright.settings.linters.presets import PARSERS, PRESETS
 
-_MIN_LENGTH, _MAX_LENGTH = 20, 1000  # a limit may be infinite
+_MAX_LENGTH = 1000  # a limit may be infinite
 # gitmoji's list has these with a variation selector, and its rule accepts them in no other form.
 _EMOJI = {"build": "📦\ufe0f", "perf": "⚡\ufe0f", "revert": "⏪\ufe0f"}
 
@@ -81,7 +81,7 @@ def _style(linter: Commitlint) -> dict[str, Any]:
         limits.append(subject_limit + min(map(len, types or angular.TYPES)) + len(": "))
     if any(limits):
         for_emoji = max((len(code_units(kind)) - len(kind) for kind in types), default=0)
-        style["max_length"] = int(min(max(min(filter(None, limits)) - for_emoji, _MIN_LENGTH), _MAX_LENGTH))
+        style["max_length"] = int(min(max(min(filter(None, limits)) - for_emoji, MIN_LINE_LIMIT), _MAX_LENGTH))
     if "scope-empty" in linter.rules:
         style["scope_use"] = "forbidden" if rule("scope-empty") else "required"
     if passes("scope-case", "parser") and not passes("scope-case", "Parser"):
@@ -95,4 +95,4 @@ def _style(linter: Commitlint) -> dict[str, Any]:
 
 
 def _emoji(intent: str) -> str:
-    return _EMOJI.get(intent) or gitmoji.default_type(intent, "")
+    return _EMOJI.get(intent) or gitmoji.emoji_for(intent)

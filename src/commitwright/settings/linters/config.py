@@ -1,4 +1,4 @@
-"""What a linter's configuration file comes to."""
+"""What was read from a linter's configuration file."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,5 +13,5 @@ class Config:
     style: Mapping[str, Any] = field(default_factory=dict)
     """The fields of a style that it fixes."""
     linter: Linter | None = None
-    doubt: str = ""
-    """Why the real linter's verdict cannot be told, if so."""
+    why_unenforced: str = ""
+    """Why the real linter's verdict cannot be known; empty if it can."""

@@ -1,0 +1,1 @@
+"""What flows and stages both need of the project: its parameters and the places of its files."""

@@ -1,0 +1,14 @@
+"""Opens a model for a run. Keys and the endpoint come from the environment, never from params.yaml."""
+
+import os
+
+from commitwright.models import open_backend
+from commitwright.models.base import Backend
+from flows.project.params import Runtime
+from flows.project.run import cache_folder
+
+
+def backend_named(model: str, runtime: Runtime) -> Backend:
+    endpoint = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY")
+    memory = cache_folder() / "endpoints"
+    return open_backend(model, *endpoint, deadline=runtime.deadline_seconds, memory=memory, exact=True)

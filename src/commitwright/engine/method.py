@@ -1,0 +1,27 @@
+"""A way of writing messages: ours, or one that it is compared with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from commitwright.engine.inputs import Inputs
+from commitwright.engine.suggestion import Suggestion
+
+if TYPE_CHECKING:
+    from commitwright.engine.prompter import Prompt, Prompter
+    from commitwright.models.base import PromptFormat
+
+
+@dataclass(frozen=True)
+class Template:
+    name: str
+    """Its files are prompts/NAME.chat.txt and prompts/NAME.completion.txt."""
+    slots: tuple[str, ...]
+    fill: Callable[[Inputs, "PromptFormat"], "Prompt"]
+
+
+@dataclass(frozen=True)
+class Method:
+    write: Callable[[Inputs, "Prompter | None"], Suggestion]
+    template: Template | None = None
+    """None if it uses no model."""

@@ -1,0 +1,29 @@
+"""What writing a message gives."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from commitwright.models.base import Reply, Request
+
+
+class Exchange(NamedTuple):
+    request: "Request"
+    reply: "Reply"
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    messages: tuple[str, ...]
+    """The best first. A dry run has none."""
+    prompt: str | None = None
+    """What the model was sent, or in a dry run would be. None if no model was involved."""
+    notes: tuple[str, ...] = ()
+    """What the user should know, such as that the change seems to hold a secret."""
+    exchanges: tuple[Exchange, ...] = field(default=(), repr=False)
+    rejected: bool = field(default=False, repr=False)
+    """Whether a message of the model's failed the checks."""
+
+    @property
+    def message(self) -> str:
+        return self.messages[0] if self.messages else ""

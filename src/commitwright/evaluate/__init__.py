@@ -1,1 +1,0 @@
-"""Scores messages against the ones people wrote."""

@@ -1,0 +1,1 @@
+"""Measures how good messages are: corpora, systems, metrics, studies and the report."""

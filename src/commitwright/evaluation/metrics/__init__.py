@@ -1,0 +1,1 @@
+"""Scores messages against the ones that people wrote."""

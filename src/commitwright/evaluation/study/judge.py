@@ -1,0 +1,132 @@
+"""A model fills in a study's rubric, one question a request, and each question in both orders."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+from commitwright.changes.compact import compact
+from commitwright.changes.diff import parse
+from commitwright.engine.prompter import Prompt, Prompter, PromptSettings
+from commitwright.evaluation.study.design import Study
+from commitwright.evaluation.study.ratings import Marks
+from commitwright.models.base import Backend
+
+Order = Literal["forward", "reversed"]
+
+_DIFF_CHARS = {"chat": 8000, "completion": 1000}
+_TOKENS = {"chat": 24, "completion": 6}
+_MESSAGE_CHARS = 1000
+_LABEL = (
+    r"(?:the |my )?(?:final )?(?:score|rating|answer|letter)(?: (?:of|for) (?:the best message|message \w))?(?: is)?"
+)
+_PREAMBLE = rf"""\A[\s*_`"'(\[#]*(?i:{_LABEL}\b)?[\s*_`"'(\[:=]*"""
+_SCORE = re.compile(_PREAMBLE + r"(\d)(?:\.0+)?(?![\w%]|[.,]\d| ?(?:-|\u2013|to|or|,) ?\d)")
+_LETTER = re.compile(
+    _PREAMBLE + r"(?:(?i:message) ([A-Z])\b|([A-Za-z])(?![\w']| +[\w&]))(?!,? ?(?:and |or |/)?[A-Z]\b)"
+)
+
+
+@dataclass(frozen=True)
+class Question:
+    item: int
+    order: Order
+    message: str = ""
+    criterion: str = ""
+    """Empty, like `message`, where the question is which message is preferred."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: Question
+    reply: str
+    value: int | str | None
+    """The score, or the study's letter for the preferred message; None if the reply could not be read."""
+
+
+@dataclass(frozen=True)
+class Judgement:
+    study: str
+    model: str
+    answers: list[Answer]
+    labelled_by: Literal["model"] = "model"
+    format: Literal[1] = 1
+
+    @property
+    def unreadable(self) -> int:
+        return sum(answer.value is None for answer in self.answers)
+
+    def marks(self) -> dict[str, Marks]:
+        """The scores and choices for each of the two orders."""
+        orders: dict[str, Marks] = {order: Marks({}, {}) for order in get_args(Order)}
+        for answer in self.answers:
+            asked = answer.question
+            if isinstance(answer.value, int):
+                orders[asked.order].scores[asked.item, asked.message, asked.criterion] = answer.value
+            elif answer.value:
+                orders[asked.order].choices[asked.item] = answer.value
+        return orders
+
+
+MapQuestions = Callable[[Callable[[Question], Answer], Sequence[Question]], Sequence[Answer]]
+"""Works like `map`. The command passes a thread pool, and the pipeline a Prefect flow."""
+
+
+def judge(study: Study, backend: Backend, map_questions: MapQuestions) -> Judgement:
+    template = Path(__file__).with_name("judge.txt").read_text(encoding="utf-8")
+    rendering = backend.formats[0]
+
+    def answer(question: Question) -> Answer:
+        return _answer(
+            study,
+            question,
+            Prompter(backend, PromptSettings(template, rendering, _DIFF_CHARS[rendering], _TOKENS[rendering])),
+        )
+
+    return Judgement(study.id, backend.identity, list(map_questions(answer, questions(study))))
+
+
+def questions(study: Study) -> list[Question]:
+    asked = []
+    for number, item in study.items.items():
+        for order in get_args(Order):
+            asked += [Question(number, order, at, name) for at in item.messages for name in study.rubric.criteria]
+            asked += [Question(number, order)] * study.asks_preference(number)
+    return asked
+
+
+def score_in(reply: str) -> int | None:
+    """Only a reply that starts with one digit counts: a number further on may be anything."""
+    found = _SCORE.match(reply)
+    return int(found[1]) if found else None
+
+
+def letter_in(reply: str) -> str | None:
+    found = _LETTER.match(reply)
+    return (found[1] or found[2]).upper() if found else None
+
+
+def _answer(study: Study, question: Question, model: Prompter) -> Answer:
+    """The reversed order reverses both the messages and the levels, and gives the messages new letters."""
+    item, step = study.items[question.item], 1 if question.order == "forward" else -1
+    real_letter = dict(zip(item.messages, list(item.messages)[::step], strict=True))
+    texts = {
+        shown: " ".join(item.messages[letter].text.split())[:_MESSAGE_CHARS] for shown, letter in real_letter.items()
+    }
+    slots = {"messages": "\n".join(f"Message {shown}: {text or '(empty)'}" for shown, text in texts.items())}
+    if criterion := study.rubric.criteria.get(question.criterion):
+        levels = [f"{level} = {meaning}" for level, meaning in sorted(criterion.levels.items())[::step]]
+        target = next(shown for shown, letter in real_letter.items() if letter == question.message)
+        slots["question"] = "\n".join([f"About message {target}: {criterion.question}", *levels])
+        slots |= {"form": "one digit", "cue": f"Score of message {target}:"}
+    else:
+        slots |= {"question": study.rubric.preference, "form": "one letter", "cue": "Letter of the best message:"}
+    change = parse(item.diff)
+    # What holds no diff is a change told in words, as in the public ratings.
+    reply = model.ask(
+        Prompt(lambda budget: slots | {"change": compact(change, budget) if change else item.diff[:budget]})
+    ).text
+    if not criterion:
+        return Answer(question, reply, real_letter.get(letter_in(reply) or ""))
+    return Answer(question, reply, score if (score := score_in(reply)) in criterion.levels else None)

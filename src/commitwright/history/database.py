@@ -1,0 +1,113 @@
+"""An SQLite index of the newest ancestors of one commit.
+
+Whatever is not among them is removed before a search, so no other branch and no later commit can sway a result,
+not even through word frequencies.
+"""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from typing import NamedTuple
+
+from commitwright.changes.diff import Change, parse
+from commitwright.changes.exclude import Exclusions
+from commitwright.changes.words import words
+from commitwright.conventions.routine import is_routine
+from commitwright.git.history import Entry, entries_of, patches
+from commitwright.git.repo import Repo
+from commitwright.history.bm25 import Bm25
+from commitwright.history.classifier.features import Features, excerpt_of, features
+from commitwright.history.subjects import human_subjects
+
+# The columns and their weights. `echo` holds the words that a subject shares with its change, only to count them.
+_FIELDS = {"paths": 2.0, "lines": 1.0, "subject": 1.0, "echo": 0.0}
+_TABLES = (
+    "CREATE TABLE commits (row INTEGER PRIMARY KEY, sha TEXT UNIQUE, subject TEXT, routine INTEGER)",
+    "CREATE TABLE features (row INTEGER PRIMARY KEY, json TEXT)",
+    "CREATE TABLE touched (path TEXT, row INTEGER, PRIMARY KEY (path, row)) WITHOUT ROWID",
+)
+_MAX_PATCH_BYTES = 1 << 20  # a larger commit gives only its subject, so that none can hold up a run
+
+
+class IndexedCommit(NamedTuple):
+    row: int
+    sha: str
+    subject: str
+    routine: bool
+
+
+class CommitDatabase:
+    def __init__(self, db: sqlite3.Connection, exclusions: Exclusions) -> None:
+        """The caller holds the write lock for as long as it uses the index."""
+        self._db, self._exclusions, self.search = db, exclusions, Bm25(db, _FIELDS)
+        if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            for statement in _TABLES:
+                db.execute(statement)
+            self.search.create()
+
+    def sync(self, repo: Repo, window: Sequence[str], deadline: float) -> list[IndexedCommit]:
+        """Updates the index to the window, and returns its commits that have a subject, in the window's order.
+
+        Commits that are not read by the deadline are left for the next run.
+        """
+        stored = dict(self._db.execute("SELECT sha, row FROM commits"))
+        self._remove([stored[sha] for sha in stored.keys() - set(window)])
+        if missing := [sha for sha in window if sha not in stored]:
+            self._read(repo, missing, deadline)
+        rows = {
+            row[1]: IndexedCommit(*row) for row in self._db.execute("SELECT row, sha, subject, routine FROM commits")
+        }
+        return [rows[sha] for sha in window if sha in rows and rows[sha].subject]
+
+    def touching(self, paths: Sequence[str]) -> Counter[int]:
+        """For each row, how many of the paths it changed."""
+        query = "SELECT row FROM touched WHERE path IN (SELECT value FROM json_each(?))"
+        return Counter(row for (row,) in self._db.execute(query, (json.dumps(paths),)))
+
+    def features(self) -> dict[int, Features]:
+        # A zeroed record reads as NULL, which must fail as bad JSON does.
+        query = "SELECT row, ifnull(json, '') FROM features"
+        return {row: json.loads(text) for row, text in self._db.execute(query)}
+
+    def _read(self, repo: Repo, commits: Sequence[str], deadline: float) -> None:
+        """Merges and bots are stored without a subject, so as not to be read again."""
+        entries = {entry.id: entry for entry in entries_of(repo, commits)}
+        subjects = human_subjects(entries.values())
+        self._db.executemany("INSERT INTO commits (sha) VALUES (?)", ((sha,) for sha in entries if sha not in subjects))
+        with closing(patches(repo, list(subjects), deadline, _MAX_PATCH_BYTES)) as found:
+            for sha, patch in found:
+                self._add(entries[sha], subjects[sha], parse(patch or ""))
+
+    def _add(self, entry: Entry, subject: str, whole: Change) -> None:
+        """The subject of a commit to excluded files alone describes them, so it is left out too."""
+        change = self._exclusions.visible(whole)
+        if whole and not change:
+            subject = ""
+        statement = "INSERT INTO commits (sha, subject, routine) VALUES (?, ?, ?)"
+        row = self._db.execute(statement, (entry.id, subject, is_routine(subject))).lastrowid or 0
+        if change and subject:
+            excerpt = excerpt_of(change)
+            paths, lines = terms(excerpt)
+            subject_words = words(subject)
+            shared = sorted(set(subject_words) & {*paths, *lines})
+            self.search.add(row, {"paths": paths, "lines": lines, "subject": subject_words, "echo": shared})
+            self._db.execute(
+                "INSERT INTO features VALUES (?, ?)", (row, json.dumps(features(change, entry.author, excerpt)))
+            )
+            self._db.executemany("INSERT OR IGNORE INTO touched VALUES (?, ?)", ((file.path, row) for file in excerpt))
+
+    def _remove(self, rows: list[int]) -> None:
+        if rows:
+            self.search.remove(rows)
+            for table in ("commits", "features", "touched"):
+                self._db.execute(
+                    f"DELETE FROM {table} WHERE row IN (SELECT value FROM json_each(?))", (json.dumps(rows),)
+                )
+
+
+def terms(excerpt: Change) -> tuple[list[str], list[str]]:
+    """The words of a change's paths, and of the lines it edits."""
+    edited = (line for file in excerpt if not file.by_tool for line in (*file.added, *file.removed, *file.lines("@")))
+    return words(" ".join(file.path for file in excerpt)), words("\n".join(edited))

@@ -1,0 +1,82 @@
+"""Language models behind one interface. The prefix of a model's name, as in `openai:NAME`, selects the back end."""
+
+import re
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from commitwright.models.providers import PROVIDERS
+
+if TYPE_CHECKING:
+    from commitwright.models.base import Backend, PromptFormat
+
+DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+BACKENDS = {
+    "": "endpoint",
+    "local": "local",
+    **dict.fromkeys(PROVIDERS, "endpoint"),
+}
+"""For each prefix, a module of this package that has `create(prefix, name, options)`. It is imported on first use."""
+
+_SIZE_UNDER_A_BILLION = re.compile(r"(?<![a-z\d.])(?:\d{2,3}m|0\.\d+b)(?![a-z\d])", re.I)
+
+
+class BackendOptions(NamedTuple):
+    """The arguments of `open_backend`. Each back end reads those that apply to it."""
+
+    base_url: str | None
+    api_key: str | None
+    deadline: float
+    memory: Path | None
+    long_running: bool
+    exact: bool
+
+
+def open_backend(
+    model: str,
+    base_url: str | None,
+    api_key: str | None,
+    *,
+    deadline: float = 60,
+    memory: Path | None = None,
+    long_running: bool = True,
+    exact: bool = False,
+) -> "Backend":
+    """Creates the back end for a model's name. Nothing is loaded or sent yet.
+
+    `deadline` is the number of seconds for one request with all its retries. `memory` is a folder in which to remember
+    the fields that a server rejects. Unless it is `long_running`, a back end prefers a quick start to throughput.
+    An `exact` back end fails rather than drop a sampling setting.
+    """
+    prefix, name = split_name(model)
+    options = BackendOptions(base_url, api_key, deadline, memory, long_running, exact)
+    backend: Backend = import_module(f"{__name__}.{BACKENDS[prefix]}").create(prefix, name, options)
+    return backend
+
+
+def split_name(model: str) -> tuple[str, str]:
+    """The prefix and the rest. A colon after an unknown word, as in `llama3:8b`, is part of a name with no prefix."""
+    prefix, colon, name = model.partition(":")
+    if prefix == "local":
+        return prefix, name or DEFAULT_LOCAL_MODEL
+    return (prefix, name) if prefix and colon and prefix in BACKENDS else ("", model)
+
+
+def is_local(model: str) -> bool:
+    return split_name(model)[0] == "local"
+
+
+def local_name(model: str) -> str:
+    """The hub id or folder in a local model's name."""
+    return model.partition(":")[2] or DEFAULT_LOCAL_MODEL
+
+
+def formats_of(model: str) -> tuple["PromptFormat", ...]:
+    """Completions come first for a small model, which continues a pattern better than it follows instructions.
+
+    A model counts as small if it is local, or if it has no prefix and its name gives a size under a billion parameters.
+    """
+    prefix, name = split_name(model)
+    is_small = prefix == "local" or (not prefix and _SIZE_UNDER_A_BILLION.search(name))
+    return ("completion", "chat") if is_small else ("chat",)

@@ -1,0 +1,1 @@
+"""ARC-PR, and the baselines of its thesis that prompt a model."""

@@ -1,0 +1,1 @@
+"""NNGen: the message of the most similar earlier diff."""

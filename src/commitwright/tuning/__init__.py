@@ -1,1 +1,0 @@
-"""Teaches a local model to write a history's subjects."""
