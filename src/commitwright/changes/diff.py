@@ -21,7 +21,7 @@ _FIELD = re.compile(
     r"^(new file mode|deleted file mode|old mode|new mode|rename from|rename to|copy to|index|---|\+\+\+) (.*)$", re.M
 )
 # This note stands above a file's first hunk, where none of its content can be.
-_OMISSION = re.compile(r"^\\ Content (cut|withheld): the whole patch has \+(\d{1,12}) -(\d{1,12}) lines\r?$", re.M)
+OMISSION_NOTE = re.compile(r"^\\ Content (cut|withheld): the whole patch has \+(\d{1,12}) -(\d{1,12}) lines\r?$", re.M)
 _BINARY = re.compile(r"^(?:Binary files |GIT binary patch)", re.M)
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
@@ -159,7 +159,7 @@ def _parse_file(section: str) -> FileChange:
     raw = _cut(body[1:], MAX_FILE_CHARS)
     additions, deletions = body.count("\n+"), body.count("\n-")
     missing: Omission = "cut" if len(raw) < len(body) - 1 else ""
-    if "\\" in head and (note := _OMISSION.search(head)):
+    if "\\" in head and (note := OMISSION_NOTE.search(head)):
         missing = "cut" if note[1] == "cut" else "withheld"
         additions, deletions = max(additions, int(note[2])), max(deletions, int(note[3]))
     new_mode, copied = fields.get("new mode", ""), "copy to" in fields

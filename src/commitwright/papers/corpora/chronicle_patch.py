@@ -9,8 +9,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from commitwright.changes.diff import OMISSION_NOTE
+
 _HEADING = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@(.*)")
-_BINARY = re.compile(r"Binary files .+ differ\s*")
+_BINARY = re.compile(r"Binary files (?:.+ )?differ\s*")
 _SUBMODULE = re.compile(r"(?:[-+]Subproject commit [0-9a-f]{40,64}\n?)+")
 _NO_NEWLINE = "\\ No newline at end of file"
 _FILE_MODE, _SUBMODULE_MODE = "100644", "160000"
@@ -39,6 +41,9 @@ def patch_of(mod: Mapping[str, str | None]) -> str | None:
     }.get((mod.get("change_type") or "").strip().upper())
     if notes is None:
         notes = [f"rename from {old}", f"rename to {new}"] * (old != new) + [f"index 0000000..0000000 {mode}"]
+    if omission := OMISSION_NOTE.match(diff):  # a curated set says so where it cut or withheld a patch
+        notes.append(omission[0])
+        diff = diff[omission.end() + 1 :]
     body = [diff.strip()] if _BINARY.fullmatch(diff) else _body(_below_file_heading(diff, new))
     return "\n".join([f"diff --git a/{new} b/{new}", *notes, *body])
 
