@@ -111,7 +111,10 @@ def judge(name: str, model: str | None) -> None:
     map_questions = partial(
         thread_map, max_workers=1 if backend.local else _CONCURRENT_REQUESTS, desc="judging", disable=None
     )
-    click.echo(folder.save_judgement(judging.judge(study, backend, map_questions)))
+    judgement = judging.judge(study, backend, map_questions)
+    if dropped := " and ".join(f"`{setting}`" for setting in judgement.dropped):
+        say(f"{backend.identity} has rejected {dropped}, so it judged with its own default; the answers record this")
+    click.echo(folder.save_judgement(judgement))
 
 
 @command.command()

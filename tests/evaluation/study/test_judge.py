@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 import pytest
-from endpoint import error
+from endpoint import SNAPSHOT, error
 from hypothesis import given
 from hypothesis import strategies as st
 from studies import SYSTEMS, analysed, create, plainly, rate, study
@@ -59,6 +59,26 @@ def test_a_failed_run_continues_and_pays_for_nothing_twice(model):
     assert "20 model-labelled answers; 15 could not be read" in study("judge", "pilot")
     study("judge", "pilot")
     assert (len(model.requests), len(list(Path("studies/pilot/model-labelled").iterdir()))) == (15, 1)
+
+
+@pytest.mark.parametrize(
+    ("rejected", "sent", "dropped"),
+    [
+        ("store", {"max_tokens": 24, "max_completion_tokens": 24, "temperature": 0}, []),
+        ("max_tokens", {"max_completion_tokens": 24, "temperature": 0}, []),
+        ("temperature", {"max_tokens": 24, "max_completion_tokens": 24}, ["temperature"]),
+    ],
+)
+def test_the_answers_record_what_was_sent_and_a_dropped_setting_is_reported(model, rejected, sent, dropped):
+    create("-n", 1)
+    model.default = lambda body: error(400, param=rejected) if rejected in body else "2"
+    for _ in ("from the server", "from the cache"):
+        assert re.findall(r"has rejected `(\w+)`", study("judge", "pilot")) == dropped
+    (path,) = Path("studies/pilot/model-labelled").iterdir()
+    saved = json.loads(path.read_text())
+    assert saved["format"] == 1
+    recorded = [(answer["model"], answer["sent"], answer["dropped"]) for answer in saved["answers"]]
+    assert recorded == [(SNAPSHOT, {"route": "chat", **sent}, dropped)] * 10
 
 
 def test_a_model_curates_nothing(model):

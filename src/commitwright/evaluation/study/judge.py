@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from commitwright.changes.compact import compact
 from commitwright.changes.diff import parse
 from commitwright.engine.prompter import Prompt, Prompter, PromptSettings
 from commitwright.evaluation.study.design import Study
 from commitwright.evaluation.study.ratings import Marks
-from commitwright.models.base import Backend
+from commitwright.models.base import Backend, Reply, Request
+from commitwright.models.sampling import missing_fields
 
 Order = Literal["forward", "reversed"]
 
@@ -43,6 +44,12 @@ class Answer:
     reply: str
     value: int | str | None
     """The score, or the study's letter for the preferred message; None if the reply could not be read."""
+    model: str | None = None
+    """The model that answered, as the server names it."""
+    sent: dict[str, Any] | None = None
+    """The sampling settings that were really sent. None, like `model`, for a reply that was cached without them."""
+    dropped: tuple[str, ...] = ()
+    """The judge's sampling settings that were not sent."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,10 @@ class Judgement:
     @property
     def unreadable(self) -> int:
         return sum(answer.value is None for answer in self.answers)
+
+    @property
+    def dropped(self) -> list[str]:
+        return sorted({name for answer in self.answers for name in answer.dropped})
 
     def marks(self) -> dict[str, Marks]:
         """The scores and choices for each of the two orders."""
@@ -73,18 +84,41 @@ MapQuestions = Callable[[Callable[[Question], Answer], Sequence[Question]], Sequ
 """Works like `map`. The command passes a thread pool, and the pipeline a Prefect flow."""
 
 
+class _RecordingBackend:
+    """Remembers what the last request really sent, which is the request that a question's answer comes from."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self.identity, self.formats, self.local = backend.identity, backend.formats, backend.local
+        self.reply = Reply("")
+        self.dropped: tuple[str, ...] = ()
+
+    def probe(self) -> str:
+        return self._backend.probe()
+
+    def write(self, request: Request) -> Reply:
+        self.reply = self._backend.write(request)
+        self.dropped = () if self.reply.sent is None else tuple(missing_fields(request, self.reply.sent))
+        return self.reply
+
+
 def judge(study: Study, backend: Backend, map_questions: MapQuestions) -> Judgement:
     template = Path(__file__).with_name("judge.txt").read_text(encoding="utf-8")
     rendering = backend.formats[0]
 
-    def answer(question: Question) -> Answer:
+    def recorded_answer(question: Question) -> Answer:
+        recorder = _RecordingBackend(backend)
+        found = answer(question, recorder)
+        return replace(found, model=recorder.reply.model, sent=recorder.reply.sent, dropped=recorder.dropped)
+
+    def answer(question: Question, backend: Backend) -> Answer:
         return _answer(
             study,
             question,
             Prompter(backend, PromptSettings(template, rendering, _DIFF_CHARS[rendering], _TOKENS[rendering])),
         )
 
-    return Judgement(study.id, backend.identity, list(map_questions(answer, questions(study))))
+    return Judgement(study.id, backend.identity, list(map_questions(recorded_answer, questions(study))))
 
 
 def questions(study: Study) -> list[Question]:
