@@ -1,4 +1,4 @@
-"""Finds a repository's commitlint and commitizen configurations. Only static files are read; none is run."""
+"""Finds a repository's commitlint and commitizen configurations. They are read, and never run."""
 
 import json
 from importlib import import_module
@@ -12,7 +12,9 @@ from commitwright.settings.linters.config import Config
 MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError, OverflowError)
 """What a configuration of the wrong shape raises."""
 
-_SCRIPT_SUFFIXES = ("js", "cjs", "mjs", "ts", "cts", "mts")
+_JAVASCRIPT, _TYPESCRIPT = (".js", ".cjs", ".mjs"), (".ts", ".cts", ".mts")
+_SCRIPT_SUFFIXES = _JAVASCRIPT + _TYPESCRIPT
+_COMMITLINT_STEMS = (".commitlintrc", "commitlint.config")
 # For each reader, the files in the order that its tool tries them, with the keys that lead to the configuration.
 _FILES: dict[tuple[str, str], dict[str, tuple[str, ...]]] = {
     ("commitizen", "read"): {
@@ -24,7 +26,12 @@ _FILES: dict[tuple[str, str], dict[str, tuple[str, ...]]] = {
     ("commitlint", "read"): {
         **dict.fromkeys(("package.json", "package.yaml"), ("commitlint",)),
         **{f".commitlintrc{suffix}": () for suffix in ("", ".json", ".yaml", ".yml")},
-        **{f"{stem}.{suffix}": () for stem in (".commitlintrc", "commitlint.config") for suffix in _SCRIPT_SUFFIXES},
+        **{
+            stem + suffix: ()
+            for suffixes in (_JAVASCRIPT, _TYPESCRIPT)
+            for stem in _COMMITLINT_STEMS
+            for suffix in suffixes
+        },
     },
 }
 
@@ -34,8 +41,10 @@ def read_linters(top: Path, warnings: list[str]) -> list[Config]:
     configs = []
     for (module, reader), files in _FILES.items():
         for name, keys in files.items():
-            if name.endswith(_SCRIPT_SUFFIXES) and (top / name).is_file():
-                configs.append(Config(name, why_unenforced="it is a program, and is never run"))
+            if _is_program(top / name):
+                configs.append(
+                    Config(name, why_unenforced="it is a program rather than a plain literal, and is never run")
+                )
                 break
             try:
                 if (config := _section(top / name, keys)) is None:
@@ -50,11 +59,21 @@ def read_linters(top: Path, warnings: list[str]) -> list[Config]:
 
 
 def scripts(top: Path) -> list[str]:
-    """Configurations that are programs, and so go unread."""
-    found = (
-        path for pattern in ("commitlint.config.*", ".commitlintrc.*", ".cz-config.*") for path in top.glob(pattern)
-    )
-    return sorted(path.name for path in found if path.name.endswith(_SCRIPT_SUFFIXES))
+    """Configurations that are programs, and so go unread. Those of cz-customizable are not read in any form."""
+    for_commitlint = (path for stem in _COMMITLINT_STEMS for path in top.glob(f"{stem}.*") if _is_program(path))
+    for_prompter = (path for path in top.glob(".cz-config.*") if path.suffix in _SCRIPT_SUFFIXES)
+    return sorted(path.name for path in (*for_commitlint, *for_prompter))
+
+
+def _is_program(path: Path) -> bool:
+    """Whether it is a script that holds more than literals."""
+    if path.suffix not in _SCRIPT_SUFFIXES or not path.is_file():
+        return False
+    try:
+        _parse(path.name, read_text(path))
+    except (CommitwrightError, OSError, ValueError):
+        return True
+    return False
 
 
 def _section(path: Path, keys: tuple[str, ...]) -> Any:
@@ -68,6 +87,10 @@ def _section(path: Path, keys: tuple[str, ...]) -> Any:
 
 
 def _parse(name: str, text: str) -> Any:
+    if name.endswith(_SCRIPT_SUFFIXES):
+        from commitwright.settings.linters.javascript import exported_literal
+
+        return exported_literal(text)
     if name.endswith(".toml"):
         import tomllib
 
