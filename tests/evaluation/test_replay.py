@@ -47,6 +47,14 @@ def test_an_index_that_has_seen_the_future_answers_like_a_new_one(project, tmp_p
     assert used.query(change, base) == new.query(change, base)
 
 
+def test_a_hidden_commit_is_in_no_other_commits_history(project):
+    secret = project.commit("feat: zebra crossing", NEW_READER)
+    later, repo = project.commit("feat: read more", {"src/parser.py": "x = 1\n"}), Repo(project.path)
+    diffs = [(later, between(repo, later).patch)]
+    assert "zebra" in repr(list(query_each(repo, diffs, {})))
+    assert "zebra" not in repr(list(query_each(repo, diffs, {}, hidden={secret})))
+
+
 def test_a_sibling_branch_is_not_an_ancestor(project):
     project.git("checkout", "-q", "-b", "side")
     side = project.extend(future("alpha")).head()

@@ -5,7 +5,7 @@ import math
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -40,13 +40,14 @@ _UNAVAILABLE = (
 )
 
 
-def window(repo: Repo, base: str) -> list[str]:
-    return repo.run("rev-list", f"--max-count={WINDOW}", base, "--").split()
+def window(repo: Repo, base: str, hidden: Container[str] = ()) -> list[str]:
+    ancestors = repo.run("rev-list", f"--max-count={WINDOW}", base, "--").split()
+    return [commit for commit in ancestors if commit not in hidden]
 
 
-def ancestors_of(repo: Repo, commits: Sequence[str]) -> list[list[str]]:
+def ancestors_of(repo: Repo, commits: Sequence[str], hidden: Container[str] = ()) -> list[list[str]]:
     """The window that each commit had before it."""
-    return [window(repo, entry.parents[0]) if entry.parents else [] for entry in entries_of(repo, commits)]
+    return [window(repo, entry.parents[0], hidden) if entry.parents else [] for entry in entries_of(repo, commits)]
 
 
 def index_folder(repo: Repo, exclusions: Exclusions) -> Path:
@@ -77,6 +78,8 @@ class HistoryIndex:
     exclusions: Exclusions = field(default_factory=Exclusions)
     reading_seconds: float = math.inf
     notify: Callable[[str], None] = lambda _: None
+    hidden: Container[str] = ()
+    """Commits that are treated as if they had never been made."""
 
     def query(self, change: Change, base: str | None, author: str = "") -> Context:
         """Uses `base` and its ancestors, and nothing else."""
@@ -112,7 +115,7 @@ class HistoryIndex:
 
     def _query(self, database: Path | str, models: Path | None, change: Change, base: str, author: str) -> Context:
         """With no folder for `models`, rules give the type and the scope."""
-        ancestors, excerpt = window(self.repo, base), excerpt_of(change)
+        ancestors, excerpt = window(self.repo, base, self.hidden), excerpt_of(change)
         with closing(sqlite3.connect(database, timeout=_SECONDS_FOR_LOCK, isolation_level=None)) as db:
             db.execute("PRAGMA synchronous = OFF")
             db.execute("BEGIN IMMEDIATE")
@@ -136,14 +139,18 @@ class HistoryIndex:
 
 
 def query_each(
-    repo: Repo, commits: Sequence[tuple[str, str]], fixed: Mapping[str, Any], exclusions: Exclusions | None = None
+    repo: Repo,
+    commits: Sequence[tuple[str, str]],
+    fixed: Mapping[str, Any],
+    exclusions: Exclusions | None = None,
+    hidden: Container[str] = (),
 ) -> Iterator[Context]:
     """Takes pairs of commit id and diff, oldest first. The index is a new one, which grows commit by commit."""
     import tempfile
 
     described = list(entries_of(repo, [commit for commit, _ in commits]))
     with tempfile.TemporaryDirectory() as scratch:
-        index = HistoryIndex(repo, Path(scratch) / "index", fixed, exclusions or Exclusions())
+        index = HistoryIndex(repo, Path(scratch) / "index", fixed, exclusions or Exclusions(), hidden=hidden)
         for (_, diff), entry in zip(commits, described, strict=True):
             yield index.query(parse(diff), entry.parents[0] if entry.parents else None, entry.author)
 
