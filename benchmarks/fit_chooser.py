@@ -18,8 +18,8 @@ from tqdm import tqdm
 
 from commitwright.engine.draft.analysis import ChangeAnalysis, Proposal
 from commitwright.engine.draft.ranker import rank
-from commitwright.engine.prompt import completion_prompt
 from commitwright.engine.prompter import Prompter
+from commitwright.engine.small_model.prompt import completion_prompt
 from commitwright.engine.small_model.reranker import WEIGHTS, Features, candidates, ordered
 from commitwright.engine.small_model.sampling import sample_subjects
 from commitwright.evaluation.metrics.rouge import rouge_l

@@ -1,12 +1,13 @@
 """What a system's messages depend on beside its inputs: its code, its model and its prompts."""
 
+import os
 import string
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from commitwright import disk
-from commitwright.engine.budgets import default_settings, format_for
+from commitwright.engine.budgets import default_settings, format_for, room_for_diff
 from commitwright.engine.inputs import Options
 from commitwright.engine.method import Template
 from commitwright.engine.prompter import PromptSettings, builtin_template
@@ -49,7 +50,9 @@ def _formats(run: Run, name: str, backend: Backend) -> list[PromptFormat]:
 
 def _prompt_settings(run: Run, name: str, template: Template, rendering: PromptFormat) -> PromptSettings:
     writer, entry = run.params.writer, run.params.systems[name]
-    settings = default_settings(template.name, rendering, Options())
+    settings = default_settings(
+        template.name, rendering, Options(), room_for_diff(run.model(name), os.environ.get("OPENAI_BASE_URL"))
+    )
     if not run.params.system(name).like_the_command:
         settings = replace(settings, diff_chars=writer.diff_chars, max_tokens=writer.max_tokens)
     own = getattr(entry, rendering)

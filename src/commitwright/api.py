@@ -21,7 +21,9 @@ def suggest(
     diff: str | bytes | None = None,
     model: str | None = None,
     hint: str = "",
-    body: bool = False,
+    body: bool | None = None,
+    type: str = "",
+    scope: str | None = None,
     language: str | None = None,
     count: int = 1,
     amend: bool = False,
@@ -38,7 +40,9 @@ def suggest(
     notes: list[str] = []
     session = open_session(found, notes.append, model=model, language=language)
     previous = message_of(found, "HEAD") if found and amend else ""
-    inputs = session.inputs(pending, session.options(hint, body=body, count=count, previous=previous))
+    inputs = session.inputs(
+        pending, session.options(hint, body=body, type=type, scope=scope, count=count, previous=previous)
+    )
     suggestion = session.suggest(inputs, dry_run=dry_run)
     return replace(suggestion, notes=(*notes, *suggestion.notes))
 

@@ -49,14 +49,20 @@ def test_numbers_tickets_and_trailers_are_not_copied(repo, model):
     assert not re.search(r"#\d|ABC-|Signed", model.prompts[0] + repo.suggest("--model", "none", "-n", "9"))
 
 
-@pytest.mark.parametrize("reply", ["feat(parser): add cookie reader", "feat(parser): add `read_footer` helper"])
-def test_an_untrue_message_gives_way_to_another(project, model, reply):
-    project.commit("feat(parser): add cookie reader", {"src/jar.py": "x = 1\n"})
+def test_a_copy_of_an_example_that_is_untrue_gives_way_to_another_answer(project, model):
+    project.commit("feat(parser): add biscuit jar", {"src/jar.py": "x = 1\n"})
     project.append(NEW_READER)
-    model.default = reply
+    model.script, model.default = ["feat(parser): add biscuit jar"], "feat(parser): read trailers"
+    assert project.suggest() == model.default
+    assert "message of an earlier commit" in model.prompts[1]
+
+
+def test_an_unknown_name_is_a_note_and_the_message_stays(project, model):
+    project.append(NEW_READER)
+    model.default = "feat(parser): add `read_footer` helper"
     done = project.cli("suggest")
-    assert done.stdout.startswith("feat(parser): add read_trailer")
-    assert "aside" in done.stderr
+    assert (done.stdout.strip(), len(model.requests)) == (model.default, 1)
+    assert "it names read_footer" in done.stderr
 
 
 def test_a_repeated_message_that_is_true_stands(repo, model):

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, islice
 
-from commitwright.changes import facts
+from commitwright.changes import facts, noise
 from commitwright.changes.diff import Change, FileChange
 from commitwright.changes.shorten import CUT, shorten
 
 _WEIGHTS = {"source": 4, "changelog": 3, "test": 2, "docs": 2, "build": 2, "ci": 2, "config": 2, "data": 1}
-_NOTES = {"lock": "lockfile", "generated": "generated"}
+_NOTES = {"lock": "lockfile"}
 _OMISSIONS = {"cut": "cut short", "withheld": "content withheld"}
 _IMPORT = re.compile(r"\n\+(?:import |from \S+ import |#include ).*")
 _CHARS_PER_FILE = 250
@@ -41,7 +41,7 @@ def _whole(files: Sequence[FileChange], budget: int) -> str | None:
     """Every patch unaltered, if they all fit. The content of lockfiles and generated files is left out."""
     parts = []
     for file in files:
-        body = "" if file.by_tool or file.kind == "submodule" else file.hunks
+        body = "" if _is_by_tool(file) or file.kind == "submodule" else file.essentials
         parts.append(f"{_heading(file)}\n{body}" if body else _heading(file))
         budget -= len(parts[-1]) + 1
         if budget < -1:
@@ -62,7 +62,13 @@ def _abridged(files: Sequence[FileChange], budget: int) -> str:
     return "\n".join(filter(None, [*parts, *rest]))
 
 
+def _is_by_tool(file: FileChange) -> bool:
+    return file.by_tool or noise.is_generated(file.raw)
+
+
 def _weight(file: FileChange) -> int:
+    if _is_by_tool(file):
+        return 0
     bulky = file.role not in ("source", "test", "docs", "changelog") and file.additions + file.deletions > _BULKY_LINES
     if (
         not file.raw
@@ -76,7 +82,7 @@ def _weight(file: FileChange) -> int:
 
 
 def _heading(file: FileChange) -> str:
-    notes = [_NOTES.get(file.role, ""), file.kind if file.kind != "text" else ""]
+    notes = [_NOTES.get(file.role, "generated") if _is_by_tool(file) else "", file.kind if file.kind != "text" else ""]
     if file.new_mode:
         notes.append("mode change: now executable" if file.new_mode.endswith("755") else "mode change: not executable")
     if file.is_new_and_empty:
@@ -85,7 +91,10 @@ def _heading(file: FileChange) -> str:
         notes.append(f"+{file.additions} -{file.deletions}")
     if ending := file.new_line_ending:
         notes.append(f"line endings now {ending}")
-    notes.append(_OMISSIONS.get(file.omission, ""))
+    if file.is_notebook:
+        notes.append("outputs not shown")
+    if file.omission == "withheld" or not (file.is_notebook or ending):
+        notes.append(_OMISSIONS.get(file.omission, ""))
     name = f"{file.old_path} to {file.path}" if file.status == "renamed" else file.path
     detail = ", ".join(filter(None, notes))
     return f"{file.status} {name[-_PATH_CHARS:]}" + (f" ({detail})" if detail else "")
@@ -107,12 +116,16 @@ def _by_folder(files: Sequence[FileChange]) -> list[str]:
     return lines + [f"among them: {_heading(file)}" for file in unread]
 
 
+def _code(file: FileChange) -> str:
+    return noise.without_licence(file.essentials) if file.status == "added" else file.essentials
+
+
 def _share(files: Sequence[FileChange], room: int) -> dict[FileChange, str]:
     """Divides the room among the files by weight. What a small file does not use goes to the larger ones."""
     contents, has_source = {}, any(file.role == "source" for file in files)
     for file in files:
         titles = facts.titles(file.added) if has_source and file.role == "test" else []
-        code = _IMPORT.sub("", file.hunks) if file.status == "added" else file.hunks
+        code = _IMPORT.sub("", _code(file)) if file.status == "added" else _code(file)
         contents[file] = "\n".join(f"+test: {title}" for title in titles) or code
     bodies, weights = {}, sum(map(_weight, files))
     for file in sorted(files, key=lambda file: len(contents[file]) / _weight(file)):
@@ -120,7 +133,7 @@ def _share(files: Sequence[FileChange], room: int) -> dict[FileChange, str]:
         room, weights = room - len(bodies[file]), weights - _weight(file)
     # Room that is left over brings back imports and the bodies of tests.
     for file in files:
-        fuller = shorten(file.hunks, len(bodies[file]) + max(room, 0))
-        if fuller and (contents[file] == file.hunks or not fuller.endswith(CUT)):
+        fuller = shorten(_code(file), len(bodies[file]) + max(room, 0))
+        if fuller and (contents[file] == _code(file) or not fuller.endswith(CUT)):
             room, bodies[file] = room + len(bodies[file]) - len(fuller), fuller
     return bodies

@@ -10,7 +10,7 @@ from typing import Literal
 from commitwright.changes.roles import Role, role_of
 from commitwright.changes.secrets import redact_patch
 
-MAX_FILE_CHARS = 20_000
+MAX_FILE_CHARS = 24_000
 _MAX_PATH_CHARS = 4096
 
 Status = Literal["modified", "added", "deleted", "renamed"]
@@ -44,6 +44,8 @@ class FileChange:
     """Why `raw` is not the whole patch. `additions` and `deletions` still count the whole patch."""
     copied: bool = field(default=False, compare=False)
     """The patch of a copy holds only how it differs from its original."""
+    uncut: str = field(default="", compare=False, repr=False)
+    """The whole patch, if it is of a kind whose edits may lie far behind its noise."""
 
     @cached_property
     def role(self) -> Role:
@@ -57,9 +59,28 @@ class FileChange:
     @cached_property
     def hunks(self) -> str:
         """The first MAX_FILE_CHARS of the patch, without secrets or terminal escapes."""
+        return self._redacted(self.raw)
+
+    @cached_property
+    def essentials(self) -> str:
+        """Like `hunks`, but without a notebook's outputs, and without lines that only have a new ending."""
+        if not (self.is_notebook or self.new_line_ending):
+            return self.hunks
+
+        from commitwright.changes import noise
+
+        patch = self.uncut or self.raw
+        patch = noise.notebook_sources(patch) if self.is_notebook else noise.ignoring_line_endings(patch)
+        return self._redacted(_cut(patch, MAX_FILE_CHARS))
+
+    @property
+    def is_notebook(self) -> bool:
+        return self.path.endswith(".ipynb")
+
+    def _redacted(self, patch: str) -> str:
         if self.role == "secret" or (self.old_path != self.path and role_of(self.old_path) == "secret"):
             return ""
-        return redact_patch(printable(self.raw), self.path)
+        return redact_patch(printable(patch), self.path)
 
     @property
     def omission(self) -> Omission:
@@ -85,12 +106,12 @@ class FileChange:
     def is_new_and_empty(self) -> bool:
         return self.status == "added" and self.kind == "text" and not (self.has_edits or self.copied)
 
-    @property
+    @cached_property
     def new_line_ending(self) -> str:
         """CRLF or LF if the added lines have it and the removed ones had the other. `hunks` shows neither."""
-        if "\r" not in self.raw:
+        if "\r" not in (patch := self.uncut or self.raw):
             return ""
-        lines = re.findall(r"(?m)^([-+]).*?(\r?)$(?!\n\\)", self.raw)
+        lines = re.findall(r"(?m)^([-+]).*?(\r?)$(?!\n\\)", patch)
         before, after = ({ending for sign, ending in lines if sign == side} for side in "-+")
         return "" if not before or len(after) != 1 or before == after else "CRLF" if "\r" in after else "LF"
 
@@ -163,7 +184,8 @@ def _parse_file(section: str) -> FileChange:
         missing = "cut" if note[1] == "cut" else "withheld"
         additions, deletions = max(additions, int(note[2])), max(deletions, int(note[3]))
     new_mode, copied = fields.get("new mode", ""), "copy to" in fields
-    return FileChange(new, old, status, kind, new_mode, additions, deletions, raw, missing, copied)
+    uncut = body[1:] if missing and (new.endswith(".ipynb") or "\r" in body) else ""
+    return FileChange(new, old, status, kind, new_mode, additions, deletions, raw, missing, copied, uncut)
 
 
 def _paths(names: str, fields: dict[str, str]) -> tuple[str, str]:

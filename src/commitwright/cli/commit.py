@@ -1,6 +1,7 @@
 """`commitwright commit`"""
 
 import sys
+from typing import Any
 
 import click
 
@@ -9,12 +10,12 @@ from commitwright.cli import here, options, say, say_notes
 from commitwright.conventions.hints import read_hint
 from commitwright.conventions.trailers import contains
 from commitwright.engine.attempt import Attempt, Offer, distinct
+from commitwright.engine.inputs import Options
 from commitwright.engine.session import Session, open_session
 from commitwright.errors import CommitwrightError
 from commitwright.git import porcelain, staged
 from commitwright.git.flags import read_flags
 from commitwright.git.prepared import prepared_message
-from commitwright.models import is_local
 
 _CANDIDATES = 3
 _ANSWERS = {
@@ -27,7 +28,9 @@ _ANSWERS = {
 @options.writing
 @click.option("-y", "--yes", is_flag=True, help="Commit with the first message, without asking.")
 @click.argument("flags", nargs=-1, metavar="[-- GIT_FLAGS...]")
-def command(model: str | None, language: str | None, hint: str, body: bool, yes: bool, flags: tuple[str, ...]) -> None:
+def command(
+    model: str | None, language: str | None, hint: str, yes: bool, flags: tuple[str, ...], **wanted: Any
+) -> None:
     """Review a message for the staged change, then commit.
 
     Flags after -- go to `git commit`. Nothing is staged or pushed.
@@ -40,7 +43,7 @@ def command(model: str | None, language: str | None, hint: str, body: bool, yes:
     pending = staged.staged(repo, amend=git_flags.amend, tracked=git_flags.tracked)
     session = open_session(repo, say, model=model, language=language)
     inputs = session.inputs(
-        pending, session.options(hint, body=body, count=1 if yes else _CANDIDATES, previous=previous)
+        pending, session.options(hint, count=1 if yes else _CANDIDATES, previous=previous, **wanted)
     )
     attempt = Attempt(repo, git_flags, pending, inputs, lambda inputs: say_notes(session.suggest(inputs)))
     if keeps_message:
@@ -101,7 +104,10 @@ def _regenerate(session: Session, attempt: Attempt, offers: list[Offer], feedbac
     if not feedback:
         seen = {offer.text for offer in offers}
         return [offer for offer in attempt.generate() if offer.text not in seen]
-    if session.model_name is None or is_local(session.model_name):
+    if (
+        not session.model_name
+        or session.prompt_settings("commitwright", Options(feedback=feedback)).rendering != "chat"
+    ):
         raise CommitwrightError("feedback needs a chat model: name one with --model, or edit the message")
     revised = attempt.revise(offers[0], session.typed_text(feedback))
     if all(offer.text == offers[0].text for offer in revised):

@@ -20,7 +20,11 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def writing(command: Command) -> Command:
     for option in (
         click.option("--language", metavar="NAME", help="The message's language. Needs a model."),
-        click.option("--body", is_flag=True, help="Add a body below the first line."),
+        click.option("--scope", metavar="NAME", help="The scope or component to use; '' for none."),
+        click.option("--type", default="", metavar="NAME", help="The type to use, such as fix."),
+        click.option(
+            "--body/--no-body", default=None, help="Write a body, or none. By default a model follows your habit."
+        ),
         click.option("--hint", default="", metavar="TEXT", help="Why the change was made, which no diff shows."),
         model,
     ):

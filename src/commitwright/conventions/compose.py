@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from commitwright.conventions import CONVENTIONS
+from commitwright.conventions.gitmoji import emoji_for
 from commitwright.conventions.header import Header
 from commitwright.conventions.style import Style
 from commitwright.conventions.tickets import ticket_of
@@ -25,13 +26,15 @@ def compose(header: Header, style: Style, branch: str = "") -> str:
     header = replace(header, scope=scope, breaking=header.breaking and style.breaking_mark)
     place = style.ticket
     ticket = ticket_of(branch, place.project) if place else None
+    symbol = header.emoji or dict(style.emojis).get(header.type) or emoji_for(header.type)
+    emoji = {style.emoji_position: f"{symbol} "}
 
     def line(header: Header, subject: str) -> str:
         marks = {place.position: f"{place.before}{ticket}{place.after}"} if place and ticket else {}
-        subject = marks.get("subject", "") + subject + "." * style.full_stop
+        subject = emoji.get("after", "") + marks.get("subject", "") + subject + "." * style.full_stop
         header = replace(header, subject=subject, scope=marks.get("scope", "").strip("()") or header.scope)
         text = convention.format(header) if convention.HAS_PREFIX else subject
-        return marks.get("start", "") + text + marks.get("end", "")
+        return marks.get("start", "") + emoji.get("before", "") + text + marks.get("end", "")
 
     if len(line(header, " ".join(subject.split()[:_MIN_WORDS]))) > style.max_length and style.scope_use != "required":
         header = replace(header, scope="")  # the words matter more than the scope

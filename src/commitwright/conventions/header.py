@@ -11,3 +11,5 @@ class Header:
     scope: str
     subject: str
     breaking: bool = False
+    emoji: str = ""
+    """One that accompanies the type."""

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
 from commitwright.conventions import CONVENTIONS
+from commitwright.conventions.base import Convention
+from commitwright.conventions.emoji import Emoji, Position, take_emoji
 from commitwright.conventions.header import Header
 from commitwright.conventions.synonyms import synonym
 from commitwright.conventions.tickets import Placement, take_ticket
@@ -41,6 +43,11 @@ class Style:
     tense: Tense = "imperative"
     backticks: bool = False
     ticket: Placement | None = None
+    emoji_position: Position | None = None
+    emojis: tuple[tuple[str, str], ...] = ()
+    """The emoji that usually accompanies each type."""
+    body_width: int = 0
+    """Where a body's lines end; 0 if that is not known yet."""
     # Only a linter's rules set the fields below.
     type_synonyms: bool = False
     """Whether a type such as `feat` stands for the listed one that means the same, such as `New`."""
@@ -51,7 +58,12 @@ class Style:
 
     def parse(self, line: str) -> Header | None:
         line = take_ticket(line)[0]
-        return self._with_listed_type(line) or CONVENTIONS[self.convention].parse(line)
+        header = self._with_listed_type(line)
+        if header and not (self.emoji_position and take_emoji(line)[1]):
+            return header
+        line, emoji = take_emoji(line) if self.emoji_position else (line, None)
+        header = CONVENTIONS[self.convention].parse(line)
+        return replace(header, emoji=emoji.symbol) if header and emoji else header
 
     def listed_type(self, kind: str) -> str | None:
         if kind in self.types:
@@ -75,6 +87,7 @@ class Style:
     def subject_of(self, line: str) -> str:
         """Without prefix or ticket, even if the line is from the time of another convention."""
         line = take_ticket(line)[0]
+        line = take_emoji(line)[0] if self.emoji_position else line
         header = self._with_listed_type(line) or next((header for _, header in _prefixed(line)), None)
         return header.subject if header else line
 
@@ -83,6 +96,11 @@ def detect(subjects: Sequence[str], **fixed: Any) -> Style:
     """Takes people's subjects, newest first. `fixed` holds the fields that settings decide."""
     taken = [take_ticket(subject) for subject in subjects[:RECENT] if not _FIRST_COMMIT.fullmatch(subject)]
     lines = [line for line, _ in taken]
+    emojis = [take_emoji(line) for line in lines]
+    # A linter's own types may have the emoji in them.
+    listed = not all(kind.isascii() and ":" not in kind for kind in fixed.get("types", ()))
+    position = None if listed else _vote((emoji and emoji.position for _, emoji in emojis), None)
+    lines = [line for line, _ in emojis] if position else lines
     name = fixed.get("convention") or _prevailing_convention(lines)
     convention = CONVENTIONS[name]
     style = Style(name, convention.TYPES)
@@ -100,6 +118,8 @@ def detect(subjects: Sequence[str], **fixed: Any) -> Style:
         tense=_vote((tense for _, tense in verbs), "imperative"),
         backticks=100 * sum("`" in text for text in texts) > _BACKTICK_PERCENT * len(texts),
         ticket=_ticket_placement([placement for _, placement in taken]),
+        emoji_position=position,
+        emojis=_emojis_by_type(emojis, convention) if position else (),
     )
     return replace(style, **fixed)
 
@@ -122,6 +142,14 @@ def _prefixed(line: str) -> Iterator[tuple[str, Header]]:
     for name, convention in CONVENTIONS.items():
         if convention.HAS_PREFIX and (header := convention.parse(line)):
             yield name, header
+
+
+def _emojis_by_type(lines: Sequence[tuple[str, Emoji | None]], convention: Convention) -> tuple[tuple[str, str], ...]:
+    used: dict[str, list[str]] = {}
+    for line, emoji in lines:
+        if emoji and (header := convention.parse(line)):
+            used.setdefault(header.type, []).append(emoji.symbol)
+    return tuple((kind, _vote(symbols, "")) for kind, symbols in used.items())
 
 
 def _max_length(lines: Sequence[str]) -> int:

@@ -16,6 +16,7 @@ _POSITIONS: dict[Position, re.Pattern[str]] = {
     "subject": re.compile(rf"^([^:]{{1,60}}: |\W{{1,4}} )({_MARKED}(?::| [-|])? +)(.+)"),
     "end": re.compile(rf"^(.+?)( (?:- )?(?:\[{TICKET}\]|\({TICKET}\))| (?:- )?{TICKET})()$"),
 }
+_NUMBERED = re.compile(r"(?P<before>\[#?|#)\d{2,7}(?P<after>\]?:? +)(?P<rest>.+)")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Placement:
     after: str
     """The marks around the id, such as `[` and `] `."""
     project: str
+    """Empty where tickets are plain numbers."""
 
 
 def take_ticket(line: str) -> tuple[str, Placement | None]:
@@ -34,10 +36,15 @@ def take_ticket(line: str) -> tuple[str, Placement | None]:
             if found := pattern.match(line):
                 before, ticket, after = re.split(f"({TICKET})", found[2])
                 return found[1] + found[3], Placement(position, before, after, ticket.partition("-")[0])
+    if found := _NUMBERED.match(line):
+        return found["rest"], Placement("start", found["before"], found["after"], "")
     return line, None
 
 
 def ticket_of(branch: str, project: str) -> str | None:
     """Branch names are often lower-cased, which is trusted only for the project that history uses."""
+    if not project:
+        number = re.search(r"(?:^|/)(?:[a-z]+[-_])?#?(\d{2,7})(?![\d.]|-\d\d-)(?:[-_/]|$)", branch)
+        return number[1] if number else None
     found = re.search(TICKET, branch) or re.search(rf"(?<![a-z0-9]){re.escape(project)}-\d+", branch, re.IGNORECASE)
     return found[0].upper() if found else None

@@ -18,6 +18,7 @@ from commitwright.conventions.style import Style
 from commitwright.conventions.tickets import take_ticket
 from commitwright.conventions.trailers import BREAKING, announces_breaking, contains, extend_body, references
 from commitwright.conventions.verbs import verb_of
+from commitwright.engine.chosen_prefix import apply_chosen_prefix
 from commitwright.engine.inputs import Inputs
 
 _WIDTH = 72
@@ -71,6 +72,7 @@ def hint_as_body(inputs: Inputs) -> str:
 
 def assemble(header: Header, paragraphs: Sequence[str], inputs: Inputs) -> str:
     """A whole message from a generated first line and body."""
+    header = apply_chosen_prefix(header, inputs.options)
     if not (inputs.options.hint or inputs.options.previous):
         return _message(
             compose(header, inputs.context.style, inputs.options.branch), "\n\n".join(filter(None, paragraphs))

@@ -2,11 +2,24 @@
 
 from commitwright.engine.inputs import Options
 from commitwright.engine.prompter import PromptSettings, builtin_template
-from commitwright.models import formats_of, is_local
+from commitwright.models import formats_of, is_local, split_name
 from commitwright.models.base import PromptFormat
 
-DIFF_CHARS: dict[PromptFormat, int] = {"chat": 2400, "completion": 1000}
-_TOKENS_FOR_A_LINE, _TOKENS_FOR_A_BODY = 80, 300
+HOSTED_DIFF_CHARS = 24_000
+_SERVER_DIFF_CHARS = 5000
+"""Ollama has 4,096 tokens by default and drops the start of a longer prompt in silence, so ours stays under 3,000."""
+_IN_PROCESS_DIFF_CHARS = 2400
+"""A processor reads a few hundred characters a second."""
+_COMPLETION_DIFF_CHARS = 1000
+_TOKENS_FOR_A_LINE, _TOKENS_FOR_A_BODY = 80, 420
+
+
+def room_for_diff(model: str, base_url: str | None) -> int:
+    """In a chat. A server that is reached over HTTPS is taken for a hosted one."""
+    if is_local(model):
+        return _IN_PROCESS_DIFF_CHARS
+    is_own_server = not split_name(model)[0] and (base_url or "").startswith("http://")
+    return _SERVER_DIFF_CHARS if is_own_server else HOSTED_DIFF_CHARS
 
 
 def format_for(model: str, options: Options) -> PromptFormat:
@@ -15,8 +28,12 @@ def format_for(model: str, options: Options) -> PromptFormat:
     return "chat" if needs_chat and not is_local(model) else formats_of(model)[0]
 
 
-def default_settings(template: str, rendering: PromptFormat, options: Options) -> PromptSettings:
+def default_settings(
+    template: str, rendering: PromptFormat, options: Options, room: int = HOSTED_DIFF_CHARS
+) -> PromptSettings:
     """`template` is the name of a built-in one."""
     text = builtin_template(template, rendering).read_text(encoding="utf-8")
-    tokens = options.count * (_TOKENS_FOR_A_LINE + _TOKENS_FOR_A_BODY * options.body)
-    return PromptSettings(text, rendering, DIFF_CHARS[rendering], tokens)
+    tokens = options.count * (
+        _TOKENS_FOR_A_LINE + _TOKENS_FOR_A_BODY * (rendering == "chat" and options.body is not False)
+    )
+    return PromptSettings(text, rendering, room if rendering == "chat" else _COMPLETION_DIFF_CHARS, tokens)

@@ -14,11 +14,18 @@ class Options:
     hint: str = ""
     feedback: str = ""
     language: str = ""
-    body: bool = False
+    body: bool | None = None
+    """None leaves it to the habits of the author and the project."""
+    instructions: str = ""
+    type: str = ""
+    scope: str | None = None
+    """The prefix that the author insists on. An empty scope means none."""
     count: int = 1
     branch: str = ""
     previous: str = ""
     """The message that the commit has already, as when it is amended. Only its first line may be replaced."""
+    existing: tuple[str, ...] = ()
+    """The messages that already describe the change, for a model to revise: the amended one, or those of a range."""
     last_message: str = ""
     """The one that the feedback is about."""
 

@@ -1,4 +1,4 @@
-"""What the model is told about a change and its project."""
+"""What a chat model is told about a change: the history that bears on it, the diff, and the author's wishes."""
 
 from functools import partial
 
@@ -8,89 +8,104 @@ from commitwright.changes.secrets import redact
 from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.header import Header
 from commitwright.conventions.hints import read_hint
-from commitwright.conventions.trailers import announces_breaking, split_trailers
-from commitwright.engine.draft.analysis import ChangeAnalysis
+from commitwright.conventions.message import body_of
+from commitwright.conventions.trailers import announces_breaking
+from commitwright.engine.body_habit import body_wanted
+from commitwright.engine.history_section import history_section
 from commitwright.engine.inputs import Inputs
 from commitwright.engine.prompter import Prompt
-from commitwright.engine.small_model.digest import digest, key_words
 
 SEPARATOR = "---"
 
-_SIMILAR, _SAME_FILES, _EXAMPLES = 4, 3, 7
-_DIGEST_SHARE = 0.36
-_LAST_MESSAGE_CHARS = 2000
+_HISTORY_SHARE, _MAX_HISTORY_CHARS = 0.45, 5000
+"""History gets this share of the diff's room on top of it."""
+_QUOTED_SHARE = 0.2
+_LIST_CHARS = 400
 
 
-def chat_prompt(inputs: Inputs) -> Prompt:
-    return Prompt(partial(chat_slots, inputs))
+def chat_prompt(inputs: Inputs, *remarks: str) -> Prompt:
+    return Prompt(partial(_slots, inputs, remarks))
 
 
-def completion_prompt(inputs: Inputs) -> Prompt:
-    return Prompt(partial(completion_slots, inputs, ChangeAnalysis(inputs.change, inputs.context)), opening(inputs))
-
-
-def chat_slots(inputs: Inputs, budget: int) -> dict[str, str]:
-    return {
-        "format": _format(inputs),
-        "precedents": "\n".join(line[:120] for line in examples(inputs)) or "(none yet)",
-        "diff": compact(inputs.change, budget),
-        "notes": "\n".join(_notes(inputs)),
-    }
-
-
-def completion_slots(inputs: Inputs, analysis: ChangeAnalysis, budget: int) -> dict[str, str]:
-    """Tuned models have learned this layout, so a change to it needs a new `models.checkpoint.FORMAT`."""
-    near = dict.fromkeys(inputs.context.style.subject_of(item.message)[:80] for item in inputs.context.similar[:2])
-    why = f"\nWhy: {reason}" if (reason := _reason(inputs)) else ""
-    return {
-        "format": _format(inputs),
-        "precedents": "".join(f"Earlier commit: {subject}\n" for subject in reversed(near)),
-        "diff": digest(analysis, int(budget * _DIGEST_SHARE)),
-        "notes": f"\nKey words: {' '.join(key_words(analysis))}{why}",
-    }
-
-
-def examples(inputs: Inputs) -> list[str]:
-    """The nearest subjects that are in the current convention, filled up with the latest."""
-    context = inputs.context
-    near = [item.message for item in (*context.similar[:_SIMILAR], *context.same_files[:_SAME_FILES])]
-    return [line for line in dict.fromkeys((*near, *context.recent)) if context.style.follows(line)][:_EXAMPLES]
-
-
-def opening(inputs: Inputs) -> str:
-    """The predicted prefix. A small model needs it forced; a strong one does better with a mere hint."""
+def predicted_prefix(inputs: Inputs) -> str:
     return CONVENTIONS[inputs.convention].format(Header(inputs.type, inputs.scope, "")).strip()
 
 
-def _format(inputs: Inputs) -> str:
+def format_of(inputs: Inputs) -> str:
     style = inputs.context.style
     return f"{CONVENTIONS[style.convention].PATTERN}; at most {style.max_length} characters"
 
 
-def _reason(inputs: Inputs) -> str:
+def authors_reason(inputs: Inputs) -> str:
     """The hint without the names and ids in its trailers, which code adds. What breaks is worth knowing."""
     hint = read_hint(inputs.options.hint)
     return redact("\n".join([hint.text, *filter(announces_breaking, hint.trailers)]).strip())
 
 
-def _last_message(inputs: Inputs) -> str:
-    line, _, body = printable(inputs.options.last_message.encode(errors="replace").decode()).partition("\n")
-    return redact(f"{line}\n\n{split_trailers(body)[0]}".strip())[:_LAST_MESSAGE_CHARS]
+def _slots(inputs: Inputs, remarks: tuple[str, ...], budget: int) -> dict[str, str]:
+    notes = [*_prefix_notes(inputs), *_author_notes(inputs, budget), *remarks, _body_note(inputs), _reply_note(inputs)]
+    return {
+        "format": format_of(inputs),
+        "precedents": history_section(inputs.context, min(int(budget * _HISTORY_SHARE), _MAX_HISTORY_CHARS)),
+        "diff": compact(inputs.change, budget),
+        "notes": "\n".join(notes),
+    }
 
 
-def _notes(inputs: Inputs) -> list[str]:
+def _prefix_notes(inputs: Inputs) -> list[str]:
     style, options = inputs.context.style, inputs.options
-    what = "a first line, a blank line and a short body on what changed and why" if options.body else "one line"
-    several = f"{options.count} different messages, with a line of {SEPARATOR} between them, each"
-    reason, kind = _reason(inputs), inputs.type
+    has_prefix = CONVENTIONS[style.convention].HAS_PREFIX
     notes = {
-        f"Start with one of: {', '.join(style.types)[:300]}.": style.types,
-        f"Scopes: {', '.join(style.scopes)[:400]}.": style.scopes,
-        f'History suggests starting with "{opening(inputs)}"; choose otherwise if the change calls for it.': kind,
-        f"The author's reason: {reason}": reason,
-        f"The last message was:\n{_last_message(inputs)}": options.last_message,
-        f"Revise it as the author asks, without quoting them: {redact(options.feedback)}": options.feedback,
-        f"Write in {options.language}, leaving the prefix and names as they are.": options.language,
-        f"Reply with only {several if options.count > 1 else 'the message:'} {what}.": True,
+        f"Start with one of: {', '.join(style.types)[:_LIST_CHARS]}.": style.types and not options.type,
+        f"Scopes: {', '.join(style.scopes)[:_LIST_CHARS]}.": style.scopes and options.scope is None,
+        f'Statistics of the history favour "{predicted_prefix(inputs)}", which is right about half the time.': (
+            has_prefix and inputs.type and inputs.context.commits and not options.type
+        ),
+        f'The author has chosen to start with "{options.type}".': options.type,
     }
     return [note for note, wanted in notes.items() if wanted]
+
+
+def _author_notes(inputs: Inputs, budget: int) -> list[str]:
+    options, reason, room = inputs.options, authors_reason(inputs), max(int(budget * _QUOTED_SHARE), _LIST_CHARS)
+    existing = f"\n{SEPARATOR}\n".join(
+        _quoted(text, max(room // len(options.existing), 100)) for text in options.existing
+    )
+    notes = {
+        f"Standing instructions:\n{redact(printable(options.instructions))}": options.instructions,
+        f"It has been described already. Revise this into one message, keeping what is still true:\n{existing}": (
+            existing and not options.last_message
+        ),
+        f"The author's reason: {reason}": reason,
+        f"The last message was:\n{_quoted(options.last_message, 2 * room)}": options.last_message,
+        f"Revise it as the author asks, without quoting them: {redact(options.feedback)}": options.feedback,
+        f"Write in {options.language}, leaving the prefix and names as they are.": options.language,
+    }
+    return [note for note, wanted in notes.items() if wanted]
+
+
+def _quoted(message: str, room: int) -> str:
+    text = printable(message.encode(errors="replace").decode()).strip()
+    return f"{redact(text.partition(chr(10))[0])}\n\n{body_of(text)}".strip()[:room]
+
+
+def _body_note(inputs: Inputs) -> str:
+    author, project = inputs.context.author_habit, inputs.context.project_habit
+    whose, habit = ("author", author) if author.commits else ("project", project)
+    manner = "in the manner and at the length of the examples. Give a reason only if the change or the author shows it."
+    if (wanted := body_wanted(inputs)) == "no":
+        return "Write the first line only."
+    if wanted == "yes":
+        return f"After a blank line, add a short body, {manner}"
+    if inputs.options.feedback:
+        return "Keep a body if the last message has one, unless the author asks otherwise."
+    return (
+        f"Of the {whose}'s last {habit.commits} commits, {habit.with_body} have a body."
+        f" Add one if they would for a change like this, {manner}"
+    )
+
+
+def _reply_note(inputs: Inputs) -> str:
+    count = inputs.options.count
+    what = f"{count} different messages, with a line of {SEPARATOR} between them" if count > 1 else "the message"
+    return f"Reply with {what} and nothing else."

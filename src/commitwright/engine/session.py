@@ -9,6 +9,7 @@ from commitwright.changes.diff import Change, FileChange, printable
 from commitwright.changes.limits import parse_pending
 from commitwright.changes.secret_warning import secret_warning
 from commitwright.conventions.hints import redact_hint
+from commitwright.engine.chosen_prefix import with_chosen_prefix
 from commitwright.engine.inputs import Inputs, Options, in_context
 from commitwright.engine.method import Method
 from commitwright.engine.suggest import COMMITWRIGHT, DRAFT
@@ -48,9 +49,16 @@ class Session:
     def with_setting(self, key: str, value: Any) -> "Session":
         return replace(self, settings=replace(self.settings, values={**self.settings.values, key: value}))
 
-    def options(self, hint: str = "", **others: Any) -> Options:
-        branch = staged.branch(self.repo) if self.repo else ""
-        options = Options(self.typed_text(hint), language=self.settings.get("language", ""), branch=branch, **others)
+    def options(self, hint: str = "", *, body: bool | None = None, **others: Any) -> Options:
+        get = self.settings.get
+        options = Options(
+            self.typed_text(hint),
+            language=get("language", ""),
+            body={"always": True, "never": False}.get(get("body")) if body is None else body,
+            instructions=get("instructions", ""),
+            branch=staged.branch(self.repo) if self.repo else "",
+            **others,
+        )
         if not 1 <= options.count <= MAX_CANDIDATES:
             raise CommitwrightError(f"the number of messages should be from 1 to {MAX_CANDIDATES}")
         return options
@@ -71,13 +79,17 @@ class Session:
 
     def inputs(self, pending: staged.Pending, options: Options) -> Inputs:
         """Parses the change and looks it up in the history."""
-        change = self.visible(parse_pending(pending.patch))
+        whole = parse_pending(pending.patch)
+        change = self.visible(whole)
+        if change == whole:  # a message may tell what an excluded file holds
+            options = replace(options, existing=(options.previous,) if options.previous else pending.messages)
         if warning := secret_warning(change):
             self.notify(warning)
         if self.repo is None:
-            return in_context(change, without_history(change, self.settings.style), options)
-        context = self._index(self.repo, _READING_SECONDS).query(change, pending.base, staged.author(self.repo))
-        return in_context(change, context, options)
+            context = without_history(change, self.settings.style)
+        else:
+            context = self._index(self.repo, _READING_SECONDS).query(change, pending.base, staged.author(self.repo))
+        return in_context(change, context, with_chosen_prefix(options, context))
 
     def read_history(self) -> None:
         """Builds the index and the classifier, which the first suggestion would otherwise wait for."""
@@ -106,9 +118,11 @@ class Session:
         return replace(suggestion, messages=suggestion.messages[: inputs.options.count])
 
     def prompt_settings(self, template: str, options: Options) -> "PromptSettings":
-        from commitwright.engine.budgets import default_settings, format_for
+        from commitwright.engine.budgets import default_settings, format_for, room_for_diff
 
-        return default_settings(template, format_for(self.model_name or "", options), options)
+        name, get = self.model_name or "", self.settings.get
+        found = default_settings(template, format_for(name, options), options, room_for_diff(name, get("base_url")))
+        return replace(found, diff_chars=get("diff_chars", found.diff_chars)) if found.rendering == "chat" else found
 
     def tuned_metadata(self) -> dict[str, Any] | None:
         """How the repository's tuned model was made, if the settings name that model."""

@@ -22,7 +22,7 @@ class Suggestion:
     """What the user should know, such as that the change seems to hold a secret."""
     exchanges: tuple[Exchange, ...] = field(default=(), repr=False)
     rejected: bool = field(default=False, repr=False)
-    """Whether a message of the model's failed the checks."""
+    """Whether the model had to be asked again, because its first answer did not describe this change."""
 
     @property
     def message(self) -> str:

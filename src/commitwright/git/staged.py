@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from commitwright.errors import CommitwrightError
-from commitwright.git.history import MAX_PATCH_BYTES
+from commitwright.git.history import MAX_PATCH_BYTES, entries
 from commitwright.git.repo import PATCH_OPTIONS, Repo, failure
+
+_MAX_MESSAGES = 50
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,8 @@ class Pending:
     patch: str
     base: str | None
     """The newest commit that may serve as an example; None before the first commit."""
+    messages: tuple[str, ...] = ()
+    """Those of a range's commits, oldest first."""
 
 
 def open_repo(folder: Path) -> Repo:
@@ -60,7 +64,8 @@ def between(repo: Repo, revisions: str) -> Pending:
     base, tip = ends(repo, revisions)
     if not (patch := _patch(repo, "diff-tree", base or _empty_tree(repo), tip, "--")):
         raise CommitwrightError(f"{revisions} changes nothing")
-    return Pending(patch, base)
+    commits = entries(repo, "--no-merges", f"--max-count={_MAX_MESSAGES}", tip, *([f"^{base}"] if base else []))
+    return Pending(patch, base, tuple(reversed([commit.message for commit in commits])))
 
 
 def ends(repo: Repo, revisions: str) -> tuple[str | None, str]:

@@ -12,6 +12,18 @@ class Precedent:
     """The first line, without tickets or pull request numbers."""
     similarity: float = 0.0
     """From 0 to 1."""
+    body: str = ""
+    """The start of it, without trailers."""
+    own: bool = False
+    """Whether the author of the change wrote it."""
+
+
+@dataclass(frozen=True)
+class BodyHabit:
+    """How many of some recent commits have a body."""
+
+    with_body: int = 0
+    commits: int = 0
 
 
 @dataclass(frozen=True)
@@ -23,6 +35,13 @@ class Context:
     similar: tuple[Precedent, ...] = ()
     same_files: tuple[Precedent, ...] = ()
     recent: tuple[str, ...] = ()
+    by_path: dict[str, tuple[Precedent, ...]] = field(default_factory=dict)
+    """The latest commits on each of the change's main files, or for a new file on its folder."""
+    by_author: tuple[Precedent, ...] = ()
+    whole_messages: tuple[Precedent, ...] = ()
+    """Commits with a body, as examples of its form."""
+    author_habit: BodyHabit = BodyHabit()
+    project_habit: BodyHabit = BodyHabit()
     commits: int = 0
     vocabulary: dict[str, dict[str, int]] = field(default_factory=dict)
     """For the change's words and the precedents', the number of commits that have them in each field of the index."""

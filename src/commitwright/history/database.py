@@ -14,6 +14,7 @@ from typing import NamedTuple
 from commitwright.changes.diff import Change, parse
 from commitwright.changes.exclude import Exclusions
 from commitwright.changes.words import words
+from commitwright.conventions.message import body_of
 from commitwright.conventions.routine import is_routine
 from commitwright.git.history import Entry, entries_of, patches
 from commitwright.git.repo import Repo
@@ -24,10 +25,13 @@ from commitwright.history.subjects import human_subjects
 # The columns and their weights. `echo` holds the words that a subject shares with its change, only to count them.
 _FIELDS = {"paths": 2.0, "lines": 1.0, "subject": 1.0, "echo": 0.0}
 _TABLES = (
-    "CREATE TABLE commits (row INTEGER PRIMARY KEY, sha TEXT UNIQUE, subject TEXT, routine INTEGER)",
+    "CREATE TABLE commits (row INTEGER PRIMARY KEY, sha TEXT UNIQUE, subject TEXT, routine INTEGER,"
+    " author TEXT, has_body INTEGER)",
+    "CREATE TABLE bodies (row INTEGER PRIMARY KEY, body TEXT)",
     "CREATE TABLE features (row INTEGER PRIMARY KEY, json TEXT)",
     "CREATE TABLE touched (path TEXT, row INTEGER, PRIMARY KEY (path, row)) WITHOUT ROWID",
 )
+_BODY_CHARS = 1000
 _MAX_PATCH_BYTES = 1 << 20  # a larger commit gives only its subject, so that none can hold up a run
 
 
@@ -36,6 +40,8 @@ class IndexedCommit(NamedTuple):
     sha: str
     subject: str
     routine: bool
+    author: str
+    has_body: bool
 
 
 class CommitDatabase:
@@ -56,15 +62,22 @@ class CommitDatabase:
         self._remove([stored[sha] for sha in stored.keys() - set(window)])
         if missing := [sha for sha in window if sha not in stored]:
             self._read(repo, missing, deadline)
-        rows = {
-            row[1]: IndexedCommit(*row) for row in self._db.execute("SELECT row, sha, subject, routine FROM commits")
-        }
+        rows = {row[1]: IndexedCommit(*row) for row in self._db.execute("SELECT * FROM commits")}
         return [rows[sha] for sha in window if sha in rows and rows[sha].subject]
 
     def touching(self, paths: Sequence[str]) -> Counter[int]:
         """For each row, how many of the paths it changed."""
         query = "SELECT row FROM touched WHERE path IN (SELECT value FROM json_each(?))"
         return Counter(row for (row,) in self._db.execute(query, (json.dumps(paths),)))
+
+    def rows_on(self, path: str) -> set[int]:
+        """The commits that changed a file, or anything in a folder if the path ends with a slash."""
+        last = f"{path}\U0010ffff" if path.endswith("/") else path
+        return {row for (row,) in self._db.execute("SELECT row FROM touched WHERE path BETWEEN ? AND ?", (path, last))}
+
+    def body(self, row: int) -> str:
+        found = self._db.execute("SELECT body FROM bodies WHERE row = ?", (row,)).fetchone()
+        return str(found[0]) if found else ""
 
     def features(self) -> dict[int, Features]:
         # A zeroed record reads as NULL, which must fail as bad JSON does.
@@ -85,8 +98,11 @@ class CommitDatabase:
         change = self._exclusions.visible(whole)
         if whole and not change:
             subject = ""
-        statement = "INSERT INTO commits (sha, subject, routine) VALUES (?, ?, ?)"
-        row = self._db.execute(statement, (entry.id, subject, is_routine(subject))).lastrowid or 0
+        body = body_of(entry.message)[:_BODY_CHARS]
+        values = entry.id, subject, is_routine(subject), person(entry.author), bool(body)
+        row = self._db.execute("INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid or 0
+        if body and change and len(change) == len(whole):  # a body may tell what an excluded file holds
+            self._db.execute("INSERT INTO bodies VALUES (?, ?)", (row, body))
         if change and subject:
             excerpt = excerpt_of(change)
             paths, lines = terms(excerpt)
@@ -101,10 +117,15 @@ class CommitDatabase:
     def _remove(self, rows: list[int]) -> None:
         if rows:
             self.search.remove(rows)
-            for table in ("commits", "features", "touched"):
+            for table in ("commits", "bodies", "features", "touched"):
                 self._db.execute(
                     f"DELETE FROM {table} WHERE row IN (SELECT value FROM json_each(?))", (json.dumps(rows),)
                 )
+
+
+def person(author: str) -> str:
+    """The name in `Name <address>`, since people commit under several addresses."""
+    return author.partition(" <")[0].casefold()
 
 
 def terms(excerpt: Change) -> tuple[list[str], list[str]]:

@@ -20,11 +20,12 @@ from commitwright.git.repo import Repo
 from commitwright.history.classifier.features import excerpt_of
 from commitwright.history.context import Context
 from commitwright.history.database import CommitDatabase
+from commitwright.history.examples import with_examples
 from commitwright.history.precedents import find_precedents
 from commitwright.history.prefix import MIN_LABELS, fit_model, label_of, usable_model, with_labels
 from commitwright.history.subjects import WINDOW
 
-_FORMAT = 2  # raise it whenever the index or the features change; the old folder is then dropped
+_FORMAT = 3  # raise it whenever the index or the features change; the old folder is then dropped
 _DATABASE = "commits.sqlite"
 _RECENT_EXAMPLES = 10
 _SECONDS_FOR_LOCK = 3
@@ -123,7 +124,8 @@ class HistoryIndex:
             indexed = index.sync(self.repo, ancestors, time.monotonic() + self.reading_seconds)
             subjects = [commit.subject for commit in indexed if not commit.routine]
             style = detect(subjects[:RECENT], **self.fixed)
-            context = find_precedents(index, indexed, excerpt)
+            context = replace(find_precedents(index, indexed, excerpt), style=style)
+            context = with_examples(context, index, indexed, excerpt, author)
             model = usable_model(models, ancestors, style.convention, len(indexed)) if models else None
             headers = (
                 {} if model else {item.row: header for item in indexed if (header := label_of(style, item.subject))}
@@ -132,9 +134,7 @@ class HistoryIndex:
             db.execute("COMMIT")
         if models and len(headers := {row: header for row, header in headers.items() if row in stored}) >= MIN_LABELS:
             model = fit_model(models, base, style.convention, len(indexed), headers, stored)
-        context = replace(
-            context, style=style, recent=tuple(take_ticket(line)[0] for line in subjects[:_RECENT_EXAMPLES])
-        )
+        context = replace(context, recent=tuple(take_ticket(line)[0] for line in subjects[:_RECENT_EXAMPLES]))
         return with_labels(context, change, excerpt, author, model)
 
 

@@ -1,5 +1,6 @@
 """Takes the commit message out of whatever a model wrapped it in."""
 
+import json
 import re
 from typing import Literal
 
@@ -19,6 +20,7 @@ _INTRODUCTION = re.compile(
     r"(?: (?:for [^\n:]{1,80} )?(?:is|would be|could be))?\**:\**)?\s*",
     re.I,
 )
+_MESSAGE_KEY = re.compile("message|subject|title|header|response|commit|summary")
 _WRAPPERS = (('"', '"'), ("'", "'"), ("\u201c", "\u201d"), ("`", "`"), ("**", "**"))
 _REFUSAL = re.compile(
     r"(?:i['\u2019]?m |i am )?(?:sorry|unable)[,. ]|i (?:apologi[sz]e|can['\u2019]?t|cannot|won['\u2019]t)|as an ai\b",
@@ -34,8 +36,24 @@ def clean(text: str) -> str:
     # A fence that follows a subject line is part of the message's body.
     if (not lead or (lead.endswith(":") and "\n" not in lead)) and (fenced := _FENCED.search(text)):
         text = _INTRODUCTION.sub("", fenced[1].strip())
-    first, newline, rest = unquote(text).partition("\n")
+    first, newline, rest = unquote(_out_of_json(text)).partition("\n")
     return (unquote(first.strip()) + newline + rest).strip()
+
+
+def _out_of_json(text: str) -> str:
+    """Some models answer with an object, such as {"response": ...} or {"subject": ..., "body": ...}."""
+    if not text.startswith("{"):
+        return text
+    try:
+        fields = {key.lower(): value for key, value in json.loads(text, strict=False).items() if isinstance(value, str)}
+    except (ValueError, RecursionError):
+        return text
+    first = next((value for key, value in fields.items() if _MESSAGE_KEY.search(key)), None)
+    if first is None:
+        return next(iter(fields.values())) if len(fields) == 1 else text
+    prefix = fields.get("type", "") + (f"({fields['scope']})" if fields.get("scope") else "")
+    first = f"{prefix}: {first}" if fields.get("type") and not first.startswith(fields["type"]) else first
+    return printable(f"{first}\n\n{fields.get('body', '')}".encode(errors="replace").decode()).strip()
 
 
 def first_line(text: str) -> str:

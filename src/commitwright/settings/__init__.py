@@ -22,6 +22,7 @@ _ENVIRONMENT = {
     "OPENAI_API_KEY": "api_key",
     "COMMITWRIGHT_TIMEOUT": "timeout",
     "COMMITWRIGHT_LANGUAGE": "language",
+    "COMMITWRIGHT_DIFF_CHARS": "diff_chars",
     "COMMITWRIGHT_BUILD": "build",
 }
 _STYLE_FIELDS = tuple(field.name for field in fields(Style))
@@ -70,7 +71,8 @@ def load(top: Path | None, flags: Mapping[str, Any]) -> Settings:
     origins: dict[str, str] = {}
     for origin, layer in layers:
         for key, value in layer.items():
-            adds = key == "exclude" and key in values
+            adds = key in ("exclude", "instructions") and key in values
+            value = f"\n{value}" if adds and key == "instructions" else value
             values[key] = values[key] + value if adds else value
             origins[key] = f"{origins[key]} and {origin}" if adds else origin
     excludes = [(origin, layer["exclude"]) for origin, layer in layers if layer.get("exclude")]

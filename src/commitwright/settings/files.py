@@ -17,6 +17,8 @@ MIN_LINE_LIMIT = 20
 _MAX_ITEM_CHARS = 200
 _MAX_NAME_CHARS = 30
 _MAX_TIMEOUT = 3600
+_MAX_INSTRUCTION_CHARS = 2000
+_MIN_DIFF_CHARS = 100
 _TYPO_SIMILARITY = 0.7
 
 
@@ -56,9 +58,18 @@ _RULES: dict[str, tuple[Callable[[Any], object], str]] = {
         lambda value: type(value) in (int, float) and 0 < value <= _MAX_TIMEOUT,
         f"a number of seconds, up to {_MAX_TIMEOUT}",
     ),
+    "instructions": (
+        lambda value: isinstance(value, str) and len(value) <= _MAX_INSTRUCTION_CHARS,
+        f"text of at most {_MAX_INSTRUCTION_CHARS} characters",
+    ),
+    "body": (lambda value: value in ("auto", "always", "never"), "auto, always or never"),
+    "diff_chars": (
+        lambda value: type(value) is int and value >= _MIN_DIFF_CHARS,
+        f"a whole number, at least {_MIN_DIFF_CHARS}",
+    ),
     "build": (_is_text, "a folder"),
 }
-STYLE_KEYS = ("convention", "types", "scopes", "max_length", "language", "exclude")
+STYLE_KEYS = ("convention", "types", "scopes", "max_length", "language", "exclude", "instructions", "body")
 
 _LIKE_EXCLUDE = re.compile("exclu|ignore|skip|omit|hid|private|path")
 _STRAY_FILES = {
@@ -122,9 +133,11 @@ def checked(values: Mapping[str, Any], origin: str) -> dict[str, Any]:
     for key, value in values.items():
         if key == "convention" and isinstance(value, str):
             value = value.strip().lower().replace("_", "-").replace("conventional", "angular")
-        if key in ("timeout", "max_length") and isinstance(value, str):
+        if key in ("timeout", "max_length", "diff_chars") and isinstance(value, str):
             with suppress(ValueError):
                 value = int(value) if value.strip().isdigit() else float(value)
+        if key == "body":
+            value = {"true": "always", "false": "never"}.get(str(value).lower(), str(value).strip().lower())
         accepts, expected = _RULES[key]
         if not accepts(value):
             raise CommitwrightError(f"{origin}: {key} should be {expected}")

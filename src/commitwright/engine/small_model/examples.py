@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from commitwright.changes.grounding import evidence, ungrounded
 from commitwright.engine.inputs import Inputs
-from commitwright.engine.prompt import completion_prompt
 from commitwright.engine.prompter import PromptSettings
+from commitwright.engine.small_model.prompt import completion_prompt
 
 
 class TrainingExample(NamedTuple):

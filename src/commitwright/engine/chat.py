@@ -1,0 +1,78 @@
+"""Has a model that follows instructions write the message, and tells the user what is worth checking in it."""
+
+import re
+
+from commitwright.changes.grounding import evidence, ungrounded
+from commitwright.changes.words import words
+from commitwright.conventions.verbs import verb_of
+from commitwright.engine.body_habit import allows_body
+from commitwright.engine.candidates import candidates
+from commitwright.engine.inputs import Inputs
+from commitwright.engine.prompt import chat_prompt
+from commitwright.engine.prompter import Answer, Prompter
+from commitwright.engine.repair import header_of, repair
+from commitwright.engine.suggestion import Suggestion
+from commitwright.errors import CommitwrightError
+from commitwright.models.replies import fault_of, first_line
+
+_STEM_CHARS = 4
+_NAMES_NOTED = 3
+_GENERIC_WORDS = re.compile(
+    r"typo|doc|test|readme|link|dep|version|format|comment|code|changelog|lint|warning|minor|some"
+)
+_COPIED = 'Your last answer was "{}", which is the message of an earlier commit. Describe this change.'
+_UNUSABLE = "Your last answer held no commit message."
+
+
+def from_chat(inputs: Inputs, prompter: Prompter) -> Suggestion:
+    """If no candidate is the model's own description of this change, it is asked once more."""
+    options = inputs.options
+    shown = evidence(
+        inputs.change, options.branch, options.hint, options.feedback, options.last_message, *options.existing
+    )
+    one_line = options.count == 1 and not allows_body(inputs)
+    answer = prompter.ask(chat_prompt(inputs), one_line=one_line)
+    if fault_of(answer.exchanges[-1].reply):
+        return answer.suggesting([first_line(answer.text)])  # only a model that is being scored gets here
+    own, copied = _sorted(answer, inputs, shown)
+    if asked_again := not own:
+        remark = _COPIED.format(first_line(copied[0])) if copied else _UNUSABLE
+        second = prompter.ask(chat_prompt(inputs, remark), one_line=one_line)
+        answer = Answer(second.texts, (*answer.exchanges, *second.exchanges))
+        own, copied = _sorted(answer, inputs, shown)
+    if not (own or copied) and prompter.strict:
+        raise CommitwrightError("the model's reply held no message for this change, twice")
+    messages = own or copied or [""]
+    notes = [] if own else ["check the message: the model repeated an earlier commit's"]
+    return answer.suggesting(messages, [*notes, *_unknown_names(messages[0], inputs, shown)], asked_again)
+
+
+def _sorted(answer: Answer, inputs: Inputs, shown: str) -> tuple[list[str], list[str]]:
+    """The repaired messages: the model's own, and those that it took from an example that does not fit."""
+    own, copied = [], []
+    for candidate in candidates(answer.text, inputs.context.style, inputs.options.count):
+        subject = header_of(first_line(candidate), inputs).subject
+        is_feedback = inputs.options.feedback and words(subject) == words(inputs.options.feedback)
+        if not is_feedback and (message := repair(candidate, inputs, shown)):
+            (copied if _is_untrue_copy(subject, inputs, shown) else own).append(message)
+    return list(dict.fromkeys(own)), copied
+
+
+def _is_untrue_copy(subject: str, inputs: Inputs, shown: str) -> bool:
+    """Subjects such as "fix typo" recur and are true each time. One that names what the change lacks is not."""
+    context, said = inputs.context, words(subject)
+    commits = (*context.similar, *context.by_author, *context.whole_messages, *sum(context.by_path.values(), ()))
+    if not any(
+        words(context.style.subject_of(line)) == said for line in (*(c.message for c in commits), *context.recent)
+    ):
+        return False
+    telling = (
+        word for word in said if len(word) >= _STEM_CHARS and not verb_of(word) and not _GENERIC_WORDS.match(word)
+    )
+    return any(word[:_STEM_CHARS] not in shown for word in telling)
+
+
+def _unknown_names(message: str, inputs: Inputs, shown: str) -> list[str]:
+    line, _, body = message.partition("\n")
+    names = ungrounded(f"{inputs.context.style.subject_of(line)}\n{body}", shown)[:_NAMES_NOTED]
+    return [f"check the message: it names {', '.join(names)}, which the change does not show"] if names else []

@@ -1,0 +1,161 @@
+"""What a chat model is shown, and what is made of its reply."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from repository import NEW_READER, PERSON
+
+import commitwright
+from commitwright.changes.diff import parse
+from commitwright.conventions.body import wrap_body
+from commitwright.conventions.style import detect
+from commitwright.engine.candidates import candidates
+from commitwright.engine.inputs import Options, in_context
+from commitwright.engine.repair import repair
+from commitwright.history.context import Context
+from commitwright.models.replies import clean
+
+CHANGE = parse("diff --git a/calc.py b/calc.py\n@@ -1 +1 @@\n-total = 1\n+total = 2")
+ANGULAR = ["fix(calc): round up", "feat: add sums"]
+OTHER = "Other <other@example.com>"
+WHY = "\n\nIt was asked for by the people who use it, who found the old way\nfar too slow for their work."
+
+
+def repaired(reply, history=ANGULAR, count=1, **options):
+    style = detect(history)
+    context = Context(style, types=(style.parse(history[0]).type,), scopes=("",))
+    inputs = in_context(CHANGE, context, Options(**options))
+    return "\n---\n".join(filter(None, (repair(text, inputs, "") for text in candidates(clean(reply), style, count))))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        '{"response": "fix(calc): add two"}',
+        '```json\n{"type": "fix", "scope": "calc", "subject": "add two"}\n```',
+        "The diff changes the total.\n\n- one becomes two\n- nothing else\n\nfix(calc): add two",
+        "This commit raises the total:\n1. It was one.\n\nCommit message:\n```\nfix(calc): add two\n```",
+        "fix(calc)\uff1aadd two",
+        "fix\uff08calc\uff09\uff1a add two",
+        "🐛 fix(calc): add two",
+        "fix(calc): fix: add two",
+        "Fix(calc): Add two.\n\nLet me know if you want another.",
+    ],
+)
+def test_the_message_alone_is_taken_with_one_prefix(reply):
+    assert repaired(reply, body=True) == "fix(calc): add two"
+
+
+@pytest.mark.parametrize(
+    ("reply", "history"),
+    [
+        ("revert: feat(a)!: add sums", ANGULAR),
+        ("fix: avoid FileNotFoundError", ANGULAR),
+        ("perf(io): clamp to min/max and read 8KiB on Python 3.12", ANGULAR),
+        ("fix(@shop/calc): add two", ANGULAR),
+        ("CI/linux: add two", ["calc: round up", "CI/linux: use gcc"]),
+        ("fix: add two\n\nThe sum is passed to read_totals(), which was\nwrong before.\n\n    total = 2", ANGULAR),
+        ("feat!: add two\n\nBREAKING CHANGE: the total is higher", ANGULAR),
+    ],
+)
+def test_a_message_in_form_is_kept_whole(reply, history):
+    assert repaired(reply, history, body=True) == reply
+
+
+@pytest.mark.parametrize(
+    ("history", "expected"),
+    [
+        (["🚑 fix(calc): round up", "✨ feat: add sums"], "🚑 fix(calc): add two"),
+        (["fix(calc): :bug: round up", "feat: :sparkles: add sums"], "fix(calc): :bug: add two"),
+    ],
+)
+def test_an_emoji_goes_where_history_has_it(history, expected):
+    assert repaired("fix(calc): add two", history) == repaired(expected, history) == expected
+
+
+def test_a_project_with_emoji_alone_gets_no_second_prefix():
+    assert repaired("🐛 fix(calc): add two", ["✨ Add sums"]) == "🐛 Add two"
+
+
+def test_a_number_from_the_branch_goes_where_history_has_numbers():
+    history = ["[4801] Round up", "[4790] Add sums"]
+    assert repaired("[4801] Add two", history, branch="feature/4821-guard") == "[4821] Add two"
+    assert repaired("Add two", history, branch="release/2.10") == "Add two"
+
+
+@given(
+    st.lists(
+        st.sampled_from(["word ", "a_long_name_" * 3, " #12", "\n", "\n\n", "\n- ", "\n    ", "\n```"]), max_size=60
+    )
+)
+def test_wrapping_loses_no_word(parts):
+    assert wrap_body("".join(parts), 40).split() == "".join(parts).split()
+
+
+@given(
+    st.lists(
+        st.sampled_from(["fix: ", "{", '"a"', ":", "\n", "---", "- ", "🐛", "```", "Commit message:", "x"]), max_size=12
+    )
+)
+def test_any_reply_gives_a_line_in_the_convention_or_nothing(parts):
+    for message in filter(None, repaired("".join(parts), count=3).split("\n---\n")):
+        assert detect(ANGULAR).parse(message.partition("\n")[0])
+
+
+def test_a_body_follows_the_authors_habit_and_the_setting(repo, model):
+    repo.grow(12, "{type}: {subject}" + WHY + "\n\nCloses #7", author=PERSON).append(NEW_READER)
+    model.default = "feat: read trailers\n\n" + "They end a packet. " * 5
+    found = commitwright.suggest(repo.path)
+    assert found.message.split("\n")[2:] == ["They end a packet. " * 3 + "They end a", "packet. They end a packet."]
+    assert f"A whole message by the author:\ntest: cover the session{WHY}\n\n" in found.prompt
+    assert commitwright.suggest(repo.path, body=False).message == "feat: read trailers"
+    (repo.path / ".commitwright.toml").write_text('body = "never"')
+    assert (repo.suggest(), "packet" in repo.suggest("--body")) == ("feat: read trailers", True)
+
+
+def test_an_author_who_writes_no_bodies_gets_none_where_others_do(repo, model):
+    repo.grow(12).grow(12, "{type}: {subject}" + WHY, start=12, author=OTHER).append(NEW_READER)
+    model.default = "feat: read trailers\n\nThey end a packet."
+    assert repo.suggest() == "feat: read trailers"
+    assert repo.suggest(env={"GIT_AUTHOR_NAME": "Other"}) == model.default
+
+
+def test_the_prompt_has_the_files_history_and_both_sets_of_instructions(repo, model, tmp_path):
+    repo.commit("fix(parser): tolerate a stray zebra", NEW_READER, OTHER)
+    repo.extend((f"docs: explain part {n}", {"a.md": "x\n"}, PERSON) for n in range(30)).append(
+        {"src/parser.py": "y\n"}
+    )
+    (tmp_path / "commitwright").mkdir()
+    (tmp_path / "commitwright/config.toml").write_text('instructions = "Be brief."')
+    (repo.path / ".commitwright.toml").write_text('instructions = """\nSay colour.\nNever color."""')
+    prompt = repo.suggest("--show-prompt", env={"XDG_CONFIG_HOME": str(tmp_path)})
+    assert "Latest commits on src/parser.py:\nfix(parser): tolerate a stray zebra" in prompt
+    assert "The author's latest commits:\ndocs: explain part 29" in prompt
+    assert "Be brief.\nSay colour.\nNever color." in prompt
+
+
+def test_the_room_for_the_diff_follows_the_model_and_the_setting(repo, model):
+    repo.stage({"a.py": "".join(f"value_{n} = compute({n})\n" for n in range(800))})
+    on_own_server, last = repo.suggest("--show-prompt"), "value_799 = compute(799)"
+    assert (len(on_own_server) < 9000, last in on_own_server) == (True, False)
+    assert last in repo.suggest("--show-prompt", "--model", "openai:any")
+    assert last in repo.suggest("--show-prompt", env={"COMMITWRIGHT_DIFF_CHARS": "24000"})
+
+
+def test_a_chosen_type_and_scope_hold_for_any_writer(project, model):
+    project.append(NEW_READER)
+    for name in ("tiny", "none"):
+        assert commitwright.suggest(project.path, model=name, type="perf", scope="io").message.startswith("perf(io): ")
+    assert project.suggest("--scope", "", "--model", "none").startswith("feat: ")
+    assert "is not one of" in project.cli("suggest", "--type", "fxi", status=1).stderr
+
+
+def test_the_messages_of_an_amend_or_a_range_are_revised_unless_a_file_is_excluded(project, model):
+    project.commit("wip zebra\n\nStripes were missing.", NEW_READER)
+    project.commit("more quagga", {"internal/a.py": "x = 1\n", "b.py": "y = 1\n"})
+    assert "more quagga" in project.suggest("--amend", "--show-prompt")
+    assert "wip zebra\n\nStripes were missing.\n---\nmore quagga" in project.suggest(
+        "--range", "HEAD~2..", "--show-prompt"
+    )
+    (project.path / ".commitwright.toml").write_text('exclude = ["internal/"]')
+    assert "quagga" not in project.suggest("--range", "HEAD~2..", "--show-prompt")
