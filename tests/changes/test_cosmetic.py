@@ -39,6 +39,9 @@ WHITESPACE = [
     ("a.html", "<ul>\n«|  »<li>a</li>\n</ul>\n"),
     ("a.md", "It's text.« |»\n\n«\n|»More.\n"),
     ("Makefile", "all:\n\tcc a.c« |»\n«|\n»b:\n"),
+    ("a.vue", '<script lang="ts">\nf(\n«|  »a)\n</script>\n'),
+    ("a.vue", f"<script>\n{CALLS}«|  »go();\n{CALLS}</script>\n"),
+    ("a.rb", "def f\n" + "  go(1)\n" * 5 + "«|  »stop\nend\n"),
     ("a.unknown", "one« |»\ntwo\n"),
 ]
 COMMENTS = [
@@ -97,6 +100,20 @@ NEITHER = [
     ("a.js", "s = `\n// «one|two»\n`\n"),
     ("a.go", "«|//go:build linux\n»package a\n"),
     ("a.md", "# «One|Two»\n"),
+    ("a.vue", '<template lang="pug">\ndiv\n  p(a)\n«|  »  b(c)\n</template>\n'),
+    ("a.vue", '<template lang="pug">\n' + "p(a)\n" * 6 + "«|  »b(c)\n</template>\n<script>\n"),
+    ("a.html", '<p>a</p>\n<script type="text/python">\nif a:\n  x()\n«  |»y()\n</script>\n'),
+    ("a.html", '<script type="py">\nif a:\n' + "  x()\n" * 6 + "«  |»y()\n</script>\n<p>a</p>\n"),
+    ("a.go", '// int limit = 1;\n«\n|»import "C"\n'),
+    ("a.go", "// #cgo LDFLAGS: «-lm|-lz»\n" + "//\n" * 6 + 'import "C"\n'),
+    ("a_test.go", "func Example() {\n\tf()\n\t// Output: «1|2»\n}\n"),
+    ("a.py", '# /// script\n# dependencies = ["rich«<2|>3»"]\n# ///\nimport rich\n'),
+    ("a.py", "# /// script\n# dependencies = [\n" + '#   "a",\n' * 5 + '«|#   "b",\n»' + '#   "c",\n' * 5),
+    ("a.yml", "k: a\n«|\n»  b\n"),
+    ("a.yml", 'k: "a\n«|\n»  b: c"\n'),
+    ("a.yml", "k: a« |» b\n"),
+    ("a.rb", "x = 1\n__END__\n« |»a\n"),
+    ("a.rb", f"x = 1\n__END__\n{PROSE}« |»a\n"),
 ]
 CASES = [*WHITESPACE, *COMMENTS, *NEITHER]
 

@@ -31,9 +31,16 @@ def same_meaning(file: FileChange, *, comments: bool) -> bool:
         tokenizations = [
             (tokenize(start + old, syntax), tokenize(start + new, syntax)) for start in _starts(heading, old, syntax)
         ]
-        if not _at_top(heading):
+        if not _at_top(heading) or syntax.spacing == "lines":
             tokenizations = [sides for sides in tokenizations if _looks_like_code(sides[0], syntax)]
-        meanings = [[meaning(side, syntax.spacing, comments=comments) for side in sides] for sides in tokenizations]
+        spacings = [syntax.spacing]
+        if syntax.native and not re.search(syntax.native, old, re.MULTILINE):
+            spacings.append("lines")
+        meanings = [
+            [meaning(side, spacing, comments=comments) for side in sides]
+            for sides in tokenizations
+            for spacing in spacings
+        ]
         if not meanings or any(before != after for before, after in meanings):
             return False
     return True
