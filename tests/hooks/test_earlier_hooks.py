@@ -61,7 +61,7 @@ def test_another_hook_that_links_to_this_one_keeps_its_own_work(project, text):
 def test_a_hook_that_is_switched_off_stays_off(project):
     hook_path(project).write_text("#!/bin/sh\nexit 1\n")
     before = snapshot(project)
-    project.cli("hook", "install")
+    assert "stays switched off" in project.cli("hook", "install").stderr
     assert suggested(project)
     project.cli("hook", "uninstall")
     assert snapshot(project) == before

@@ -44,7 +44,8 @@ def test_suggestions_outlive_the_manager_and_uninstall_restores_all(project, syn
     assert suggested(project)
     assert ran(project) == ["theirs"] * 2
     assert hook_state(project).startswith("installed")
-    assert project.git("status", "--porcelain") == ("M .husky/prepare-commit-msg" * (name == "husky with the hook"))
+    visible = {"husky": "?? .husky/prepare-commit-msg", "husky with the hook": "M .husky/prepare-commit-msg"}
+    assert project.git("status", "--porcelain") == visible.get(name, "")
     assert sys.executable not in project.git("diff")
     project.cli("hook", "uninstall")
     assert snapshot(project) == before
@@ -105,6 +106,19 @@ def test_a_teammate_who_gets_huskys_script_notices_nothing(project, sync, tmp_pa
     teammate.append(NEW_READER)
     done = commit(teammate, editor="sed -i '1s/^/my words/'")
     assert (done.stdout + done.stderr, teammate.last_message(), ran(teammate)) == ("", "my words", ["theirs"])
+
+
+def test_a_merge_does_not_overwrite_lines_added_to_huskys_script(project, sync):
+    project.commit("chore: manage hooks", PROJECTS["husky"])
+    project.git("checkout", "-qb", "side")
+    project.commit("chore: add a hook", PROJECTS["husky with the hook"])
+    project.git("checkout", "-q", "-")
+    sync(project, "husky")
+    project.cli("hook", "install")
+    path = project.path / ".husky/prepare-commit-msg"
+    path.write_text(path.read_text() + "echo mine\n")
+    assert project.git("merge", "side", check=False).returncode
+    assert "echo mine" in path.read_text()
 
 
 def test_husky_in_a_folder_of_the_projects_choice(project, sync):

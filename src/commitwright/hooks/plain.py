@@ -19,8 +19,10 @@ def install(repo: Repo, hook: Path) -> list[str]:
     if call.word_in(script.read(hook)):
         script.make_executable(hook)
     elif os.path.lexists(hook) and not _takes_a_line(hook):
+        runs = script.is_executable(hook)
         kept = earlier.move_aside(hook)
-        notes.append(f"moved the hook that was there to {kept}, from where it still runs")
+        fate = "from where it still runs" if runs else "where it stays switched off, as it is not executable"
+        notes.append(f"moved the hook that was there to {kept}, {fate}")
         if clone.is_shared(repo, hook):
             notes.append(f"commit {hook} and {kept.parent} together, or neither")
         _create(hook, earlier.LINES)
@@ -32,7 +34,9 @@ def add_call(repo: Repo, path: Path) -> list[str]:
     notes = []
     if not path.exists():
         _create(path, earlier.LINES if os.path.lexists(earlier.place(path)) else "")
-        notes = clone.ignore(repo, path)
+        # Git overwrites an ignored file without a word when a merge brings one, so this one is left visible.
+        if clone.is_shared(repo, path):
+            notes.append(f"{path} is a new file in the working tree: commit it, or leave it untracked")
     python = call.CONFIGURED_PYTHON if clone.is_shared(repo, path.resolve()) else shlex.quote(sys.executable)
     script.write(path, text := call.added(script.read(path), python))
     return [f"installed {path}" if is_only_ours(text) else f"installed in {path}, beside the lines there", *notes]
@@ -44,7 +48,6 @@ def uninstall(repo: Repo, path: Path) -> list[str]:
         return []
     if call.word_in(clone.committed_text(repo, path)) == call.CONFIGURED_PYTHON:
         return [f"left the call in {path}, which is committed; it does nothing without {call.PYTHON_KEY}"]
-    clone.stop_ignoring(repo, path)
     if not is_only_ours(text):
         script.write(path, call.removed(text).replace(script.CREATED, ""))
         return [f"removed the call from {path}, and kept its other lines"]
