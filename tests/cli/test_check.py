@@ -369,6 +369,12 @@ def test_a_line_that_looks_like_a_comment_counts_when_git_keeps_it(repo, cleanup
     assert (repo.last_message() == "#130 Guard total", "the message is empty" in done.stderr) == (kept, not kept)
 
 
+@pytest.mark.parametrize("message", ["#12 fix\n", "#12 fix\nfix: guard the total\n"])
+def test_stdin_has_no_comments_for_commitlint(repo, message):
+    repo.commit("fix: start", {".commitlintrc.json": '{"extends": ["@commitlint/config-conventional"]}'})
+    assert "[type-empty]" in check(repo, message, status=1)
+
+
 def test_a_kept_comment_is_judged_as_a_first_line(project):
     install_as_hook(project)
     assert "type(scope)" in project.git("commit", "--allow-empty", "-m", "#130 Guard total", check=False).stderr

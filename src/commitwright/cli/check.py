@@ -14,6 +14,7 @@ from commitwright.cli import here, say
 from commitwright.cli.verdict import Checker, rejects
 from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.linters import SCISSORS, Finding
+from commitwright.conventions.linters.commitlint import Commitlint
 from commitwright.conventions.message import subject_line
 from commitwright.conventions.style import detect
 from commitwright.engine.session import open_session
@@ -81,6 +82,8 @@ def _checker(repo: Repo, base: str | None) -> Checker:
 def _check_file(repo: Repo, checker: Checker, file: str) -> list[Finding]:
     """Where git may keep the lines that look like comments, a message passes if it does with them or without."""
     text = _unix(_read(file))
+    if file == "-" and any(isinstance(config.linter, Commitlint) for config in checker.configs):
+        return checker.findings(text, None)  # commitlint strips comments only from a file
     mark = repo.ask("config", "core.commentChar") or "#"
     found = checker.findings(text, mark, partial(porcelain.without_comments, repo))
     if rejects(found) and _may_keep_comments(repo, file):
