@@ -46,7 +46,7 @@ def saved_texts(repo):
 
 
 @pytest.mark.parametrize("body", [(), ("--body",)])
-@pytest.mark.parametrize("writer", ["none", "tiny", "smol:135m"])
+@pytest.mark.parametrize("backend", ["none", "tiny", "smol:135m"])
 def test_a_hints_trailers_and_breaking_mark_reach_the_message(ready, model, backend, body):
     if backend != "tiny" and not body:
         model.default = (200, {"choices": [{"text": " read trailers", "finish_reason": "stop"}]}, {})
@@ -107,6 +107,10 @@ def test_feedback_needs_a_chat_model(ready):
         ("feat!: ABC-12 first try (#34)", "feat!: ABC-12 read footers (#34)"),
         ("[4821] feat: first try", "[4821] feat: read footers"),
         ("feat(ABC-12): first try", "feat(ABC-12): read footers"),
+        ("feat: [skip ci] first try", "feat: read footers [skip ci]"),
+        ("feat: first try [skip ci].", "feat: read footers [skip ci]"),
+        ("feat: first ***NO_CI*** try (#34)", "feat: read footers ***NO_CI*** (#34)"),
+        ("feat: a first try that\nwraps [skip ci]", "feat: read footers [skip ci]"),
         ("fixup! feat: earlier", "fixup! feat: earlier"),
     ],
 )
@@ -117,6 +121,54 @@ def test_amend_replaces_only_the_words_of_the_subject(ready, model, old, new):
     assert ready.suggest("--amend") == f"{new}\n\n{BODY}"
     ready.cli("commit", "--yes", "--", "--amend")
     assert ready.last_message() == f"{new}\n\n{BODY}"
+
+
+@pytest.mark.parametrize(
+    ("old", "kept"),
+    [
+        ("fix: guard against CVE-2024-1234", "Refs: CVE-2024-1234"),
+        ("fix: add a guard that partly fixes #22", "fix: add a guard that partly fixes #22"),
+        ("feat: first try\nClients need it", "Clients need it"),
+        ("feat: first try\n- one\n- two", "- one\n- two"),
+        ("feat: first try\n\nBREAKING CHANGE: none", "BREAKING CHANGE: none"),
+    ],
+)
+def test_amend_keeps_references_and_a_body_without_a_blank_line(ready, model, old, kept):
+    ready.git("commit", "-qm", old)
+    model.default = "feat: read footers"
+    assert ready.suggest("--amend") == f"feat: read footers\n\n{kept}"
+
+
+@pytest.mark.parametrize("hint", ["Breaking changes: none", "TODO: close #31 once deployed", "Not sure this fixes #22"])
+def test_a_hint_that_denies_or_postpones_stays_as_typed(ready, hint):
+    line, body = ready.suggest("--hint", hint).split("\n\n")
+    assert (line.startswith("feat(parser): add read_trailer"), body) == (True, hint)
+
+
+@pytest.mark.parametrize("flag", ["--dry-run", "--short", "--porcelain", "--long"])
+def test_a_dry_run_removes_no_message(ready, flag):
+    assert "nothing was committed" in ready.cli("commit", "--", flag, input="e\n", env=typing(MINE)).stderr
+    ready.cli("commit", "--yes")
+    assert (ready.last_message(), saved_texts(ready)) == (MINE, [])
+
+
+def test_a_hinted_message_is_offered_after_restaging(ready, gate):
+    ready.cli("commit", "--yes", "--hint", "add guard. Customers lost uploads. Fixes #9", status=1)
+    gate.unlink()
+    ready.append(FOOTER)
+    assert "from an earlier hint" in ready.cli("commit", "--hint", "add more", input="c\n", status=1).stderr
+    ready.cli("commit", input="a\n")
+    assert ready.last_message().endswith("add guard\n\nCustomers lost uploads.\n\nFixes #9")
+    assert saved_texts(ready) == []
+
+
+@pytest.mark.parametrize(("answer", "flags"), [("a", ()), ("e", ()), ("a", ("--", "--edit"))])
+def test_a_hints_line_is_never_taken_for_a_comment(ready, answer, flags):
+    ready.git("config", "commit.cleanup", "strip")
+    ready.cli(
+        "commit", "--hint", "add guard\n#130 was the cause", *flags, input=f"{answer}\n", env={"GIT_EDITOR": "true"}
+    )
+    assert ready.last_message().endswith("add guard\n\n#130 was the cause")
 
 
 def test_amend_offers_the_old_message_and_no_edit_keeps_it(ready, model):

@@ -58,7 +58,8 @@ def command(
             raise CommitwrightError("the change was altered while its message was written; nothing was committed")
         say("the change was altered while you were reviewing its message")
         click.confirm("Commit it with this message all the same?", abort=True, err=True)
-    if status := attempt.commit(offer):
+    status = attempt.commit(offer)
+    if status or offer.files[0].exists():
         path, amend = str(offer.files[0]).replace("'", "'\\''"), " --amend" if git_flags.amend else ""
         say(f"nothing was committed. The message is kept: git commit --edit --file '{path}'{amend}")
         sys.exit(status)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from commitwright.changes.secrets import redact
+from commitwright.conventions.hedges import DENIAL, doubts, negates, postpones, takes_back
 from commitwright.conventions.trailers import BREAKING, COMMIT_ID, ISSUE, URL, announces_breaking
 
 # Most runs have no hint, and do not wait for these patterns to be compiled.
@@ -17,7 +18,7 @@ _CLAUSE_START = r"(?:^|(?<=[.,;!?] )|(?<=\())"
 _TRAILER_START = (
     r"(?<![\w`'\"-])(?:"
     r"(?P<breaking>(?i:breaking[ -]changes?)(?: ?:| -(?= ))|BREAKING:"
-    rf"|{_CLAUSE_START}(?:Breaking:|BREAKING[ -]CHANGES?(?= \w)))"
+    rf"|{_CLAUSE_START}(?:Breaking:|BREAKING[ -]CHANGES?(?= \w)))(?!{DENIAL})"
     rf"|(?P<closing>{_KEYWORD} {_TARGET}{_LIST.format(_TARGET)}"
     rf"|(?!fix:){_KEYWORD}: {_ANY_TARGET}{_LIST.format(_ANY_TARGET)})"
     r"|(?P<keyed>(?i:(?:[a-z]+-)+by|change-id): *(?=\S)"
@@ -27,12 +28,13 @@ _TRAILER_START = (
     r"|(?P<last>(?<=\n)[A-Za-z][\w-]*: .+(?=(?:\n(?:[\w-]+(?:: | #)|BREAKING|[ \t]).*)*\Z)(?:\n[ \t].*)*)"
     r")"
 )
-_NEGATED = (
-    r"(?:\b(?:not|no|non|never|without|avoids?|avoiding|partly|partially|may|might)|n['\u2019]t)"
-    r"(?: (?:a|an|any|yet|fully|really|quite|be))* $"
-)
 _SENTENCE_END = r"(?<!\b[A-Za-z])(?<!\b(?:Dr|Mr|Ms|Jr|St|vs))(?<!\betc)[.!?]"
-_VALUE_END = rf"(?<=>)(?!, [^<\n]*<)|{_SENTENCE_END}(?=\s|\Z)|; |, (?=[a-z])|\n(?![ \t])|\Z"
+# A further name in a list has an address, or two words at most. Anything longer is a clause.
+_NAME = r"(?:and )?(?:the )?(?:[^<>\n,;]{1,60}<|[^\s,;]+(?: [^\s,;]+)?(?:[,;\n]|[.!?]\s| and |\Z))"
+_VALUE_END = rf"(?<=>)(?!(?:[,;]| and) {_NAME})|{_SENTENCE_END}(?=\s|\Z)|(?:; |, (?=[a-z]))(?!{_NAME})|\n(?![ \t])|\Z"
+_LEADS_ON = (
+    r"(?i)\b(?:a|an|the|this|it|which|that|also|to|as|was|will|would|should|could|can|must|not|never|and|or|\w+ly)\s\Z"
+)
 _SENTENCE_GAP = re.compile(rf"({_SENTENCE_END}) +|\n")
 _CALLED_BREAKING = r"(?:^|[,;(] ?|\b(?:is|it['\u2019]s) an? )breaking change(?=[.,;!)]|$| for | because )"
 _JOINT = r"(?:[ ,;]+(?:and|-+|[\u2013\u2014]))?[ ,;]*\Z"
@@ -46,7 +48,7 @@ _ABOUT_SECRETS = r"secret|passw|token|credential|key|bearer|auth(?!or)|webhook"
 @dataclass(frozen=True)
 class Hint:
     text: str = ""
-    """The hint without its trailers. A trailer that is part of a sentence stays in the text too."""
+    """The hint without its trailers. A breaking note that is part of a sentence stays in the text too."""
     trailers: tuple[str, ...] = ()
 
     @property
@@ -69,7 +71,9 @@ def read_hint(hint: str) -> Hint:
         trailers += [
             f"{BREAKING}: {sentence}"
             for sentence in sentences(text)
-            if re.search(_CALLED_BREAKING, sentence, re.IGNORECASE)
+            if (called := re.search(_CALLED_BREAKING, sentence, re.IGNORECASE))
+            and not (_is_open(sentence[: called.start()]) or sentence.endswith("?"))
+            and not re.match(f",{DENIAL}", sentence[called.end() :])
         ]
     return Hint(text, tuple(trailers))
 
@@ -82,6 +86,11 @@ def first_sentence(text: str) -> tuple[str, str]:
 
 def sentences(text: str) -> list[str]:
     return [line.strip() for line in _SENTENCE_GAP.sub(r"\1\n", text).split("\n") if line.strip()]
+
+
+def mentions_closing(text: str) -> bool:
+    """Whether it has words such as "fixes #22", as a trailer or not."""
+    return re.search(rf"\b{_KEYWORD} {_TARGET}", text) is not None
 
 
 def redact_hint(hint: str, is_commit: Callable[[str], bool]) -> str:
@@ -106,7 +115,44 @@ def redact_hint(hint: str, is_commit: Callable[[str], bool]) -> str:
 
 def _next_trailer(hint: str, position: int) -> re.Match[str] | None:
     found = re.compile(_TRAILER_START, re.MULTILINE).finditer(hint, position)
-    return next((one for one in found if not re.search(_NEGATED, hint[: one.start()], re.IGNORECASE)), None)
+    return next((one for one in found if _is_asserted(hint, one, position)), None)
+
+
+def _is_asserted(hint: str, found: re.Match[str], position: int) -> bool:
+    """`position` is where the trailer before it ended, if there is one."""
+    before = hint[: found.start()]
+    if negates(before):
+        return False
+    sentence = re.split(rf"{_SENTENCE_END} +|(?<!:)\n", before[position:])[-1]
+    if found["breaking"]:
+        return _stands_apart(before, found) or not _is_open(re.split(r"[,;]", sentence)[-1])
+    if not found["closing"]:
+        return True
+    # "Once deployed, close #31" is an order for later, and "when offline it crashed, fixes #31" is a statement.
+    is_order = re.match(r"(?i)(?:fix|close|resolve) ", found[0])
+    if doubts(sentence) or (is_order and postpones(sentence)):
+        return False
+    follows_trailer = position > 0 and re.fullmatch(_JOINT, before[position:])
+    return bool(follows_trailer or _starts_clause(before, found[0])) and _ends_clause(hint, found.end())
+
+
+def _is_open(before: str) -> bool:
+    """Whether the words make a question, a guess or a condition of what follows them."""
+    return doubts(before) or bool(re.match(r"(?i)(?:is|are|was|does|any|if|unless)\b|.*\b(?:whether|think)\b", before))
+
+
+def _starts_clause(before: str, words: str) -> bool:
+    if re.search(r"(?:\A|\n\n|[.,;!?(>\u2013\u2014]| -+)\s*\Z", before):
+        return True
+    is_marked = before.endswith("\n") or re.match(r"[A-Z]\w+[sdSD]\b", words)
+    return bool(is_marked) and not re.search(rf"{_LEADS_ON}|:\s*\Z", before)
+
+
+def _ends_clause(hint: str, end: int) -> bool:
+    joint = re.compile(r"[ ,;]*(?:and )?").match(hint, end)
+    if joint and re.compile(_TRAILER_START, re.MULTILINE).match(hint, joint.end()):
+        return True
+    return bool(re.match(_CLAUSE_END, hint[end:])) and not takes_back(hint[end:])
 
 
 def _trailer(hint: str, found: re.Match[str]) -> tuple[str, int]:
@@ -120,7 +166,8 @@ def _trailer(hint: str, found: re.Match[str]) -> tuple[str, int]:
         end = following.end()
     value = hint[start : following.start() if following else None]
     if found["keyed"]:
-        value = re.split(_VALUE_END, value, maxsplit=1)[0]
+        is_id = found[0].lower().startswith("change-id")
+        value = re.split(rf"[,;] |{_VALUE_END}" if is_id else _VALUE_END, value, maxsplit=1)[0]
     in_brackets = hint.count("(", 0, found.start()) > hint.count(")", 0, found.start())
     if in_brackets and (enclosed := re.match(r"(?:[^()]|\([^()]*\))*(?=\))", value)):
         value = enclosed[0]
@@ -133,8 +180,8 @@ def _trailer(hint: str, found: re.Match[str]) -> tuple[str, int]:
 
 
 def _stands_apart(before: str, found: re.Match[str]) -> bool:
-    """Whether the trailer is no part of the clause before it, unlike the one in "this fixes #22"."""
-    if re.search(r"(?:\A|[\n.,;:!?(>\u2013\u2014]| -+| and) *\Z", before):
+    """Whether the trailer is no part of the clause before it, unlike the one in "it is a breaking change: use v2"."""
+    if found["closing"] or re.search(r"(?:\A|[\n.,;:!?(>\u2013\u2014]| -+| and) *\Z", before):
         return True
     return not re.search(r"\b(?:a|an|the|this|it|which|that|also|to|as|was) \Z", before, re.IGNORECASE) and (
         found[0][0].isupper() or bool(found["keyed"])

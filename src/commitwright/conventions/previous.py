@@ -15,6 +15,11 @@ _WORDED_BY_GIT = re.compile(
 _BREAKING_MARK = rf"^(?:{ISSUE}: )?[^:]*[\w)]!: |💥|:boom:"
 _LEADING_TAGS = rf"(?:(?:\[[^\]]+\]|\({ISSUE}\)|{ISSUE})(?::| [-|])? +)+"
 _TRAILING_TAG = rf"(?: \[[^\]]+\]| \((?:\w+:? )?{ISSUE}(?:,? {ISSUE})*\))$"
+_TAG = r"(?<![\w\]/])\[[^\[\]]*[A-Za-z][^\[\]]*\](?![\w(\[/])|\*\*\*\w+\*\*\*"
+# A list item, an indented line, a trailer and a new sentence each start a body, even without a blank line.
+_STARTS_BODY = r"[-*+] |\d+[.)] |\s|[\w-]+: |BREAKING|(?i:fix|close|resolve|ref)\w* #|[A-Z][a-z]*\b"
+_UNFINISHED = r"(?:,|\b(?:a|an|the|and|or|of|to|in|on|for|from|with|by|when|that)) *$"
+_MAX_SUBJECT_LINES = 3
 
 
 @dataclass(frozen=True)
@@ -35,9 +40,26 @@ def read_previous(message: str) -> Previous:
         return Previous()
     if is_squash(message):
         return _squashed(message)
-    subject, _, body = message.strip("\n").partition("\n")
+    subject, body = split_subject(message)
+    subject = re.sub(r"\s*\n\s*", " ", subject)
     breaking = has_breaking_mark(subject) or read_hint(subject).breaking or announces_breaking(body)
     return Previous(subject, body.strip("\n"), breaking)
+
+
+def split_subject(message: str) -> tuple[str, str]:
+    """The subject with the lines that it wraps onto, and the rest."""
+    lines = message.strip("\n").split("\n")
+    count = 1
+    while count < len(lines) and _continues(lines[count - 1], lines[count]):
+        count += 1
+    if count > _MAX_SUBJECT_LINES or _WORDED_BY_GIT.match(lines[0]):
+        count = 1
+    return "\n".join(lines[:count]), "\n".join(lines[count:])
+
+
+def tags_in(line: str) -> list[str]:
+    """Marks that tools act on wherever they stand, such as `[skip ci]` and `***NO_CI***`."""
+    return re.findall(_TAG, line)
 
 
 def is_squash(message: str) -> bool:
@@ -55,6 +77,12 @@ def split_tags(line: str) -> tuple[str, str, str]:
     while found := re.compile(_TRAILING_TAG).search(line, start, end):
         end = found.start()
     return line[:start], line[start:end], line[end:]
+
+
+def _continues(line: str, following: str) -> bool:
+    if not following.strip() or line.rstrip().endswith((".", "!", "?", ":")):
+        return False
+    return bool(re.search(_UNFINISHED, line)) or not re.match(_STARTS_BODY, following)
 
 
 def _squashed(listing: str) -> Previous:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from commitwright.conventions.hedges import DENIAL
 from commitwright.conventions.tickets import TICKET
 
 BREAKING = "BREAKING CHANGE"
@@ -10,19 +11,20 @@ ISSUE = rf"(?:(?:[\w.-]{{1,40}}/[\w.-]{{1,100}})?[#!]\d+\b|\bgh-\d+\b|{TICKET})"
 URL = r"https?://[^\s<>]*[\w/=]"
 COMMIT_ID = r"\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,64}\b"
 
-_REFERENCE = f"{URL}|{ISSUE}|{COMMIT_ID}"
+_ADVISORY = r"\b(?:[A-Z]{2,10}-\d{4}-\d{3,}|(?i:cve)-\d{4}-\d+|CWE-\d+|GHSA(?:-\w{4}){3})\b"
+_REFERENCE = f"{URL}|{_ADVISORY}|{ISSUE}|{COMMIT_ID}"
 _GIT_TRAILER = re.compile(r"(?!https?:)[A-Za-z0-9][A-Za-z0-9-]* ?:|\(cherry picked from commit ")
 _FOOTER = rf"{_GIT_TRAILER.pattern}|{BREAKING}:|[A-Za-z-]+ {ISSUE}"
-_BREAKING = re.compile(r"^BREAKING[ -]CHANGES?:", re.MULTILINE)
+_BREAKING = rf"(?m)^BREAKING[ -]CHANGES?:(?!{DENIAL})"
 
 
 def references(text: str) -> list[str]:
-    """Issue numbers, tickets, links and commit ids."""
+    """Issue numbers, tickets, security advisories, links and commit ids."""
     return re.findall(_REFERENCE, text)
 
 
 def announces_breaking(text: str) -> bool:
-    return _BREAKING.search(text) is not None
+    return "BREAKING" in text and re.search(_BREAKING, text) is not None
 
 
 def split_trailers(body: str) -> tuple[str, list[str]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from commitwright.conventions.hints import Hint, read_hint
 from commitwright.conventions.previous import is_squash, read_previous
-from commitwright.conventions.trailers import extend_body, split_trailers
+from commitwright.conventions.trailers import contains, extend_body, split_trailers
 from commitwright.engine.author_words import with_hint
 from commitwright.engine.inputs import Inputs
 from commitwright.errors import CommitwrightError
@@ -48,27 +48,32 @@ class Attempt:
 
     def for_this_change(self) -> list[Offer]:
         """The saved messages that may be committed unseen. A new hint outdates one that nobody edited."""
-        usable = [one for one in self._saved if self._is_for_this(one) and (one.edited or not self._origin.hint)]
-        usable.sort(key=lambda one: not one.edited)
+        usable = [one for one in self._saved if self._is_usable(one)]
+        usable.sort(key=lambda one: (not one.edited, not one.hint))
         return [self._offer(one, "kept from the last try at this change") for one in usable]
 
     def for_other_changes(self) -> tuple[list[Offer], list[Offer]]:
-        """Edited messages for what looks like an earlier state of this change, and recent ones for any other."""
-        edited = [one for one in self._saved if one.edited and not self._is_for_this(one)]
-        if not edited:
+        """A person's messages for what looks like an earlier state of this change, and their other recent ones."""
+        typed = [one for one in self._saved if self._has_own_words(one) and not self._is_usable(one)]
+        if not typed:
             return [], []
         committed = self.repo.ask("rev-list", f"--max-count={_RECENT_COMMITS}", "--format=%B", "HEAD", "--") or ""
-        related = [one for one in edited if self._is_related(one)]
+        related = [one for one in typed if self._is_related(one) and (one.edited or not self._origin.hint)]
         unrelated = [
             one
-            for one in edited
+            for one in typed
             if one not in related
             and time.time() - one.path.stat().st_mtime < _OFFERED_FOR_SECONDS
             and f"\n{one.text.strip()}\n" not in committed
         ]
         return (
             [self._offer(one, "written before the staged files last changed") for one in related],
-            [self._offer(one, "written for another change") for one in unrelated[:_MOST_UNRELATED]],
+            [
+                self._offer(
+                    one, "written from an earlier hint" if self._is_related(one) else "written for another change"
+                )
+                for one in unrelated[:_MOST_UNRELATED]
+            ],
         )
 
     def prepared(self) -> list[Offer]:
@@ -132,18 +137,24 @@ class Attempt:
         return replace(offer, files=(self._store.add(offer.text, self._origin), *offer.files))
 
     def commit(self, offer: Offer) -> int:
-        """Git's exit status. Only a commit that succeeds removes saved messages, and no edit that it does not use."""
+        """Git's exit status. Only a new commit removes saved messages, and none with a person's words that it lacks."""
         gits_file, status = git_path(self.repo, "COMMIT_EDITMSG"), 1
-        stamp = _stamp(gits_file)
+        stamp, head, arguments = _stamp(gits_file), self.repo.resolve("HEAD"), self.flags.arguments
+        if cleanup_for(self.repo, self.flags, offer.text).would_drop_lines(offer.text, edited=bool(self.flags.edit)):
+            arguments += ("--cleanup=scissors",)  # keeps a line such as `#130 ...`, and still cuts git's own notes
         try:
-            status = porcelain.commit(self.repo, offer.text, self.flags.arguments)
+            status = porcelain.commit(self.repo, offer.text, arguments)
         finally:
             if status and self.flags.edit and _stamp(gits_file) != stamp:  # git ran the editor itself
                 self._store.add(offer.text, self._origin, to_edit=True).write_bytes(gits_file.read_bytes())
-        if not status:
+        if not status and self.repo.resolve("HEAD") != head:  # --dry-run succeeds too
             own = [one for one in self._saved if self._is_for_this(one)]
             uses_edit = any(one.edited and one.path in offer.files for one in own)
-            for path in [*offer.files, *(one.path for one in own if uses_edit or not one.edited)]:
+            outdated = [
+                one for one in self._saved if not self._has_own_words(one) and one.hint and self._is_related(one)
+            ]
+            outdated += [one for one in own if uses_edit or not self._has_own_words(one)]
+            for path in [*offer.files, *(one.path for one in outdated)]:
                 self._store.remove(path)
         return status
 
@@ -158,6 +169,13 @@ class Attempt:
         if hint.trailers and (not saved.origin or saved.origin.hint != self._origin.hint):
             text = _ended(with_hint(text, Hint("", hint.trailers), self.inputs.context.style))
         return Offer(text, label, (saved.path,))
+
+    def _has_own_words(self, saved: Saved) -> bool:
+        """Whether it has an edit, or a hint that was not given again."""
+        return saved.edited or not contains(self._origin.hint, saved.hint)
+
+    def _is_usable(self, saved: Saved) -> bool:
+        return self._is_for_this(saved) and (saved.edited or not self._origin.hint)
 
     def _is_for_this(self, saved: Saved) -> bool:
         """The same change may have been committed meanwhile, under a newer message that is now being amended."""

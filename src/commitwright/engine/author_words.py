@@ -11,9 +11,10 @@ from dataclasses import replace
 from commitwright.conventions import CONVENTIONS, angular
 from commitwright.conventions.compose import compose
 from commitwright.conventions.header import Header
-from commitwright.conventions.hints import Hint, first_sentence, read_hint, sentences
+from commitwright.conventions.hedges import doubts, postpones
+from commitwright.conventions.hints import Hint, first_sentence, mentions_closing, read_hint, sentences
 from commitwright.conventions.mood import is_imperative
-from commitwright.conventions.previous import has_breaking_mark, read_previous, split_tags
+from commitwright.conventions.previous import has_breaking_mark, read_previous, split_subject, split_tags, tags_in
 from commitwright.conventions.style import Style
 from commitwright.conventions.tickets import take_ticket
 from commitwright.conventions.trailers import BREAKING, announces_breaking, contains, extend_body, references
@@ -87,7 +88,10 @@ def assemble(header: Header, paragraphs: Sequence[str], inputs: Inputs) -> str:
     so_far = "\n".join([line, previous.body, *paragraphs, *trailers])
     citing = [sentence for sentence in sentences(hint.text) if _missing_references(sentence, so_far)]
     if dropped := _missing_references(previous.subject, "\n".join([so_far, *citing])):
-        trailers.append(f"Refs: {', '.join(dropped)}")
+        if mentions_closing(read_hint(previous.subject).text):  # only its own words say whether it closes the issue
+            paragraphs = [*paragraphs, wrap(previous.subject)]
+        else:
+            trailers.append(f"Refs: {', '.join(dropped)}")
     return _message(line, extend_body(previous.body, [*paragraphs, wrap(" ".join(citing))], map(_wrapped, trailers)))
 
 
@@ -104,7 +108,7 @@ def with_hint(message: str, hint: Hint, style: Style) -> str:
     """A message that is kept whole, with the hint added to it."""
     if not (hint.text or hint.trailers):
         return message
-    line, _, body = message.strip("\n").partition("\n")
+    line, body = split_subject(message)
     if hint.breaking and style.parse(line) and not has_breaking_mark(line):
         line = CONVENTIONS[style.convention].mark_line_breaking(line)
     paragraphs = [] if contains(line, hint.text) else [wrap(hint.text)]
@@ -133,9 +137,11 @@ def _missing_references(source: str, text: str) -> list[str]:
 
 
 def _hinted_line(inputs: Inputs) -> str:
-    """The hint's first sentence without its tags."""
+    """The hint's first sentence without its tags. Empty after a label such as "TODO:", which is no prefix to drop."""
     text = read_hint(inputs.options.hint).text
-    return text and split_tags(first_sentence(text)[0])[1]
+    line = text and split_tags(first_sentence(text)[0])[1]
+    label = re.match(r"[\w -]+(?=: )", line)
+    return "" if label and (doubts(label[0]) or postpones(label[0])) else line
 
 
 def _hint_is_breaking(hint: Hint) -> bool:
@@ -160,8 +166,16 @@ def _first_line(header: Header, inputs: Inputs) -> str:
             style, branch = replace(style, ticket=placement), line
         elif take_ticket(source)[1]:
             style = replace(style, ticket=None)
-    style = replace(style, max_length=style.max_length - len(before + after))
-    return before + compose(header, style, branch) + after
+
+    def composed() -> str:
+        return (
+            before + compose(header, replace(style, max_length=style.max_length - len(before + after)), branch) + after
+        )
+
+    # Each tag leaves less room, which may cut another out of the subject.
+    while missing := [tag for tag in tags_in(previous.subject) if tag not in composed()]:
+        after = f" {missing[0]}{after}"
+    return composed()
 
 
 def _may_lead(line: str, style: Style) -> bool:

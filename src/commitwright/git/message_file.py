@@ -22,13 +22,18 @@ class Cleanup:
     """What starts a comment."""
     verbose: bool
 
-    def after_editor(self, text: str) -> str:
+    def after_editor(self, text: str, authored: str = "") -> str:
+        """A line of `authored`, the message that went into the editor, is no comment."""
         if self.verbose or self.mode == "scissors":
             text = self._above_scissors(text)
         if self.mode == "verbatim":
             return text
-        strips = self.mode in ("default", "strip")
-        return _tidy([line for line in text.split("\n") if not (strips and line.startswith(self.mark))])
+        strips, kept = self.mode in ("default", "strip"), set(authored.split("\n"))
+        return _tidy([line for line in text.split("\n") if line in kept or not (strips and line.startswith(self.mark))])
+
+    def would_drop_lines(self, message: str, *, edited: bool) -> bool:
+        strips = self.mode == "strip" or (self.mode == "default" and edited)
+        return strips and any(line.startswith(self.mark) for line in message.split("\n"))
 
     def without_notes(self, text: str, authored: str = "") -> str:
         """Drops only comments of the form that git writes, so `#130 ...` stays, as does any line of `authored`."""

@@ -41,6 +41,10 @@ class Saved:
     def change(self) -> str:
         return self.path.name[:_ID_CHARS]
 
+    @property
+    def hint(self) -> str:
+        return self.origin.hint if self.origin else ""
+
 
 def change_id(pending: Pending) -> str:
     return fingerprint(pending.base, pending.patch)[:_ID_CHARS]
@@ -85,7 +89,7 @@ class SavedMessages:
             if record["unedited"] is None:
                 return saved
             cleanup = cleanup_for(self.repo, self.flags, record["unedited"])
-            return replace(saved, text=cleanup.after_editor(saved.text), edited=True)
+            return replace(saved, text=cleanup.after_editor(saved.text, record["unedited"]), edited=True)
         return Saved(path, cleanup_for(self.repo, self.flags).without_notes(decode(content, "UTF-8")), True, None)
 
     def remove(self, path: Path) -> None:
