@@ -67,8 +67,7 @@ def test_new_line_endings_do_not_bury_an_edit():
         parse(patch("".join(f"\n-{line}" for line in old) + "".join(f"\n+{line}\r" for line in new))), 600
     ).split("\n")
     assert text[0] == "modified a.py (+300 -300, line endings now CRLF)"
-    assert text[2:] == [
-        "\\ 299 more lines differ only in line endings or other invisible characters",
+    assert [line for line in text[2:] if line[0] != " "] == [
         "-line_250 = 250",
         "+limit = 7",
     ]

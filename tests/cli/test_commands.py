@@ -29,9 +29,8 @@ def test_a_warm_draft_imports_nothing_heavy(ready):
 
 def test_several_candidates_come_from_one_request(ready, model):
     model.default = "1. feat(parser): read trailers\n2. feat(parser): support trailers\n"
-    first, second, third = ready.suggest("-n", "3").split("\n")
+    first, second = ready.suggest("-n", "3").split("\n")
     assert (first, second) == ("feat(parser): read trailers", "feat(parser): support trailers")
-    assert third.startswith(DRAFT)
     assert len(model.requests) == 1
 
 

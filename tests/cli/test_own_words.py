@@ -88,7 +88,7 @@ def test_other_conventions_mark_a_breaking_change(repo, header, start, end):
 
 def test_feedback_revises_the_last_message_and_leaves_the_hint(ready, model):
     model.script = ["feat: read the trailers of packets", "feat: make it shorter", "feat: read trailers"]
-    ready.cli("commit", "--hint", "Clients ask. Fixes #22", input="r\nmake it shorter\nr\nmake it shorter\na\n")
+    ready.cli("commit", "--hint", "Clients ask. Fixes #22", input="r\nmake it shorter\na\n")
     assert ready.last_message() == "feat: read trailers\n\nFixes #22"
     assert all(text in model.prompts[-1] for text in ("feat: read the trailers of packets", "shorter", "Clients ask."))
 
@@ -181,7 +181,7 @@ def test_amend_offers_the_old_message_and_no_edit_keeps_it(ready, model):
     ready.cli("commit", "--hint", "Acked-by: Bo", "--", "--amend", "--no-edit")
     assert (ready.last_message(), model.requests) == (old.replace(ANN, f"Acked-by: Bo\n{ANN}"), [])
     old = ready.last_message()
-    ready.cli("commit", "--", "--amend", input="o\n4\na\n")
+    ready.cli("commit", "--", "--amend", input="o\n2\na\n")
     assert ready.last_message() == old
 
 

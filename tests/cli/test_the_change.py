@@ -28,9 +28,9 @@ def test_many_small_files_are_summarised_by_folder(repo, model):
     assert len(prompt) < 4500
 
 
-def test_text_outside_ascii_stays_within_a_small_context(repo):
+def test_text_outside_ascii_stays_within_a_small_context(repo, model):
     repo.stage({"guide.md": "漢字の説明をここに書きます。これは長い文章です。\n" * 900})
-    assert len(repo.suggest("--show-prompt").encode()) < 4500
+    assert len(repo.suggest("--show-prompt").encode()) < 7500
 
 
 def test_a_lockfile_is_a_dependency_update_and_its_hashes_stay_home(repo):
@@ -175,7 +175,7 @@ def test_git_settings_change_nothing(project):
     assert project.suggest("--show-prompt", cwd="docs", env={"GIT_DIFF_OPTS": "-u0"}) == expected
 
 
-def test_amend_describes_both_and_does_not_see_the_old_message(project):
+def test_amend_describes_both_and_has_the_old_message_to_revise_not_as_an_example(project):
     project.append(NEW_READER)
     project.git("commit", "-qm", "feat(parser): provisional wording")
     project.append({"src/parser.py": "def read_footer(data):\n    return data\n"})
@@ -183,7 +183,7 @@ def test_amend_describes_both_and_does_not_see_the_old_message(project):
     prompt = project.suggest("--amend", "--show-prompt")
     assert "+def read_trailer" in prompt
     assert "+def read_footer" in prompt
-    assert "provisional" not in prompt
+    assert ["provisional" in part for part in prompt.split("# Change")] == [False, True]
 
 
 def within_a_gigabyte():

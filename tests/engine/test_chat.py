@@ -54,6 +54,7 @@ def test_the_message_alone_is_taken_with_one_prefix(reply):
         ("perf(io): clamp to min/max and read 8KiB on Python 3.12", ANGULAR),
         ("fix(@shop/calc): add two", ANGULAR),
         ("CI/linux: add two", ["calc: round up", "CI/linux: use gcc"]),
+        *((reply, ["Round up", "add sums", "Use gcc"]) for reply in ("add two", "Add two")),
         ("fix: add two\n\nThe sum is passed to read_totals(), which was\nwrong before.\n\n    total = 2", ANGULAR),
         ("feat!: add two\n\nBREAKING CHANGE: the total is higher", ANGULAR),
     ],

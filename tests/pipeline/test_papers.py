@@ -77,9 +77,10 @@ def test_every_system_and_an_ablation(pipeline, endpoint, tmp_path, tiny_t5):
     pool = pipeline.metrics("retrieval_lexical", "mcmd")["pool"]
     assert pool == {"all": 27, "long_enough": 27, "what_and_why": good.filter(pl.col("split") != "test").height}
     assert not any("Commit message: Polish" in prompt for prompt in endpoint.prompts)
-    for case in pl.read_parquet(pipeline.path / "data/mcmd/cases/eri_lexical.parquet").to_dicts():
-        assert f"read_{case['example']['message'].split()[2]}" in case["diff"]
-        assert case["id"] not in [example["id"] for example in case["examples"]]
+    for row in pl.read_parquet(pipeline.path / "data/mcmd/inputs/eri_lexical.parquet").to_dicts():
+        examples = json.loads(row["inputs"])["examples"]
+        assert f"read_{examples[0]['message'].split()[2]}" in row["diff"]
+        assert row["id"] not in [example["id"] for example in examples]
     trial = pipeline.metrics("what_why", "mcmd")
     assert (trial["test"]["n"], trial["test_without_repeats"]["n"], trial["one_project_out"]["n"]) == (10, 8, 36)
     candidates = good.filter(pl.col("diff").str.contains("x.py"), split="test").height

@@ -24,6 +24,7 @@ _USUAL_MAX_LENGTH, _HIGHEST_MAX_LENGTH = 72, 100
 _LENGTH_PERCENTILE = 95
 _BACKTICK_PERCENT = 10
 _RECENT_FOR_TICKETS, _TICKET_PERCENT = 40, 25
+_RECENT_FOR_CASE, _MINORITY_PERCENT = 40, 12
 _FIRST_COMMIT = re.compile(r"(?:init(?:ial)?|first)(?: (?:commit|import|version))?\.?", re.IGNORECASE)
 
 Value = TypeVar("Value", bound=Hashable)
@@ -43,6 +44,8 @@ class Style:
     tense: Tense = "imperative"
     backticks: bool = False
     ticket: Placement | None = None
+    mixed_case: bool = False
+    """Whether subjects often start in either case, so that a model's choice is left alone."""
     emoji_position: Position | None = None
     emojis: tuple[tuple[str, str], ...] = ()
     """The emoji that usually accompanies each type."""
@@ -114,6 +117,7 @@ def detect(subjects: Sequence[str], **fixed: Any) -> Style:
         types=convention.types_in(lines) if conforming else convention.TYPES,
         max_length=_max_length(conforming),
         capitalised=_vote((text[0].isupper() for text in texts if text[0].isalpha()), convention.CAPITALISED),
+        mixed_case="capitalised" not in fixed and _is_mixed([text[0].isupper() for text in texts if text[0].isalpha()]),
         full_stop=_vote((text.endswith(".") for text in texts), False),
         tense=_vote((tense for _, tense in verbs), "imperative"),
         backticks=100 * sum("`" in text for text in texts) > _BACKTICK_PERCENT * len(texts),
@@ -150,6 +154,11 @@ def _emojis_by_type(lines: Sequence[tuple[str, Emoji | None]], convention: Conve
         if emoji and (header := convention.parse(line)):
             used.setdefault(header.type, []).append(emoji.symbol)
     return tuple((kind, _vote(symbols, "")) for kind, symbols in used.items())
+
+
+def _is_mixed(values: Sequence[bool]) -> bool:
+    recent = values[:_RECENT_FOR_CASE]
+    return 100 * min(recent.count(True), recent.count(False)) > _MINORITY_PERCENT * len(recent)
 
 
 def _max_length(lines: Sequence[str]) -> int:

@@ -31,6 +31,9 @@ def repair(message: str, inputs: Inputs, shown: str) -> str | None:
         return None
     if not inputs.options.feedback:  # which may well ask for another type
         header = replace(header, type=hinted_type(inputs) or header.type)
+    if (style := inputs.context.style).mixed_case:
+        style = replace(style, capitalised=header.subject[0].isupper())
+        inputs = replace(inputs, context=replace(inputs.context, style=style))
     return assemble(header, [_body(body, inputs, shown)] if allows_body(inputs) else [], inputs)
 
 

@@ -8,11 +8,12 @@ from statistics import fmean
 
 from rapidfuzz.distance import Indel
 
+from commitwright.changes.grounding import evidence, ungrounded
+from commitwright.changes.secrets import MASK
 from commitwright.engine.draft import ranker
 from commitwright.engine.draft.analysis import ChangeAnalysis, Proposal
 from commitwright.engine.draft.salience import tokens
 from commitwright.engine.inputs import Inputs
-from commitwright.engine.repair import fault, shown_by
 from commitwright.engine.small_model.plausibility import PlausibilityCheck, is_generic, with_weaker_forms
 
 WEIGHTS = Path(__file__).with_name("weights.json")
@@ -43,7 +44,11 @@ def candidates(
     check_plausibility: bool = True,
 ) -> dict[Proposal, Features]:
     """The best draft, and each plausible sample or weaker form of one. Rejected samples still count in the votes."""
-    salience, shown, check = ranker.salience_of(analysis), shown_by(inputs), PlausibilityCheck(analysis, drafts)
+    salience, shown, check = (
+        ranker.salience_of(analysis),
+        evidence(inputs.change, inputs.options.branch, inputs.options.hint),
+        PlausibilityCheck(analysis, drafts),
+    )
     voters = list(map(tokens, samples)) or [[]]
     votes = Counter(token for voter in voters for token in set(voter))
 
@@ -66,6 +71,6 @@ def candidates(
         plausible = not check_plausibility or (
             (is_generic(line) or values["agreement"] >= _MIN_AGREEMENT) and not check.rejection(line)
         )
-        if plausible and not fault(line, inputs, shown):
+        if plausible and MASK not in line and not ungrounded(line, shown):
             found[proposal] = values
     return found
