@@ -40,3 +40,34 @@ def test_a_page_that_cannot_be_written_is_refused_before_any_request(project, mo
     assert "no earlier report" in project.cli("eval", "--html", "docs/cache.md", status=2).stderr
     assert "no folder" in project.cli("eval", "--html", "absent/report.html", status=2).stderr
     assert ((project.path / "docs/cache.md").read_text(), model.requests) == (before, [])
+
+
+def test_a_judge_is_sent_nothing_unless_it_is_named_and_then_both_results_are_shown(project, model):
+    project.commit("fix(cache): keep it\n\nIt was lost.\n\nAcked-by: Bo <bo@example.org>", {"a.txt": "a\n"})
+
+    def answer(body):
+        if body["model"] != "judge":
+            return f"fix(cache): guard entry {len(body['messages'][0]['content'])}\n\nIt was empty."
+        return json.dumps({"preferred": "tie", **{letter: {"grade": 1, "truth": 1} for letter in "ABCDE"}})
+
+    model.default = answer
+    run = json.loads(project.cli("eval", "-n", "2", "--json").stdout)
+    assert "judged" not in run
+    assert {request["model"] for request in model.requests} == {"tiny"}
+    assert run["commits"][-1]["body"] == "It was lost."
+    assert run["commits"][-1]["messages"]["recent"].endswith("\n\nIt was empty.")
+    assert run["scores"]["recent"]["body_accuracy"]["value"] == 0.5
+
+    printed = project.cli("eval", "-n", "2", "--judge", "judge", "--html").stdout
+    assert "subject ROUGE-L" in printed
+    assert "Model-labelled: judge" in printed
+    assert "commitwright over recent: wins 0, losses 0, ties 2" in printed
+    assert sum(request["model"] == "judge" for request in model.requests) == 4
+    assert "bo@example.org" not in "".join(model.prompts)
+    assert "commitwright over recent" in (project.path / "commitwright-report.html").read_text()
+
+
+def test_a_judge_that_fails_leaves_the_scores(project):
+    done = project.cli("eval", "-n", "2", "--judge", "batch:large", status=1)
+    assert "subject ROUGE-L" in done.stdout
+    assert "no endpoint" in done.stderr

@@ -18,6 +18,8 @@ from commitwright.git.repo import Repo
 if TYPE_CHECKING:
     from commitwright.evaluation.replay import Contender, Replayed
     from commitwright.evaluation.report.results import Results
+    from commitwright.evaluation.study.graded_run import GradedRun
+    from commitwright.models.base import Backend
 
 _START_OF_PAGE_BYTES = 500
 
@@ -53,8 +55,14 @@ def _writable(_: click.Context, __: click.Parameter, path: Path | None) -> Path 
     help="Also write the report: one page, with the diffs in it. FILE is commitwright-report.html by default.",
 )
 @options.model
+@click.option(
+    "--judge",
+    metavar="MODEL",
+    help="Have this model grade the messages, and choose between ours and a rival's. It is sent each diff twice,"
+    " once with the real message.",
+)
 @options.as_json
-def command(count: int, rev: str, html: Path | None, model: str | None, as_json: bool) -> None:
+def command(count: int, rev: str, html: Path | None, model: str | None, judge: str | None, as_json: bool) -> None:
     """Score generated messages on your own last commits.
 
     Each commit is described from its ancestors alone. With a model, two requests are sent for each.
@@ -62,11 +70,11 @@ def command(count: int, rev: str, html: Path | None, model: str | None, as_json:
     from commitwright.evaluation.metrics import wordnet
     from commitwright.evaluation.metrics.aggregate import aggregate
     from commitwright.evaluation.report.of_replay import results_of
-    from commitwright.evaluation.table import score_table
 
     repo = here()
     session = open_session(repo, say, model=model)
     systems = _contenders(session)
+    judge_backend = session.backend(judge) if judge and judge != "none" else None
     commits, names = _replay(repo, session, rev, count, systems), list(systems)
     if (synonyms := wordnet.load()) is None:
         say(wordnet.ADVICE)
@@ -74,16 +82,50 @@ def command(count: int, rev: str, html: Path | None, model: str | None, as_json:
     scores = {name: aggregate(rows[name], None if name == names[-1] else rows[names[-1]]) for name in names}
     models = {name: prompter.backend.identity for name, (_, prompter) in systems.items() if prompter}
     results = results_of(repo.path.resolve().name, commits, rows, scores, models)
-    if html:
-        _write_report(html, repo, results)
-    if as_json:
-        click.echo(json.dumps({"scores": scores, **asdict(results.predictions)}, indent=2, ensure_ascii=False))
-        return
+    graded = None
+    try:
+        if judge_backend:
+            results, graded = _judged(results, judge_backend)
+    finally:  # the replay may have been paid for, so a judge that fails does not take its results along
+        if html:
+            _write_report(html, repo, results)
+        (_print_json if as_json else _print_text)(results, graded)
+
+
+def _judged(results: "Results", backend: "Backend") -> "tuple[Results, GradedRun]":
+    """Our best system is compared with the other tools' prompt, or without a model with the nearest commit."""
+    from commitwright.cli.judging import ask_judge
+    from commitwright.evaluation.study.analysis import results_of
+    from commitwright.evaluation.study.graded_run import graded_run, studies_of
+
+    run = results.predictions
+    studies = studies_of(run, [results.reference, "recent" if "recent" in run.systems else "nngen"])
+    judgements = {name: ask_judge(study, backend) for name, study in studies.items()}
+    shown = [results_of(name, studies[name], {}, {found.model: found}) for name, found in judgements.items()]
+    return replace(results, studies=shown), graded_run(run, studies, judgements)
+
+
+def _print_json(results: "Results", graded: "GradedRun | None") -> None:
+    found = {"scores": results.scores[""], **({"judged": asdict(graded)} if graded else {})}
+    click.echo(json.dumps(found | asdict(results.predictions), indent=2, ensure_ascii=False))
+
+
+def _print_text(results: "Results", graded: "GradedRun | None") -> None:
+    from commitwright.evaluation.study.graded_run import graded_run_text
+    from commitwright.evaluation.table import score_table
+
+    names = results.predictions.systems
     width = max(map(len, names))
     for commit in results.predictions.commits:
-        lines = {"real": commit.real, **{name: commit.messages[name] for name in names[1:]}}
-        click.echo("\n".join([commit.commit[:8], *(f"  {name:{width}}  {line}" for name, line in lines.items())]))
-    click.echo(f"\n{score_table(scores)}")
+        click.echo(commit.commit[:8])
+        for name, message in {"real": commit.whole_real, **{name: commit.messages[name] for name in names[1:]}}.items():
+            first, *body = message.split("\n")
+            click.echo(
+                "\n".join([f"  {name:{width}}  {first}", *(f"  {'':{width}}  {line}".rstrip() for line in body)])
+            )
+    click.echo(f"\n{score_table(results.scores[''])}")
+    if graded:
+        click.echo(f"\n{graded_run_text(graded)}")
 
 
 def _contenders(session: Session) -> "dict[str, Contender]":
@@ -134,7 +176,9 @@ def _write_report(path: Path, repo: Repo, results: "Results") -> None:
     from commitwright.evaluation.study.results import read_study_results
 
     try:
-        results = replace(results, studies=read_study_results(results.predictions.corpus, repo.path))
+        results = replace(
+            results, studies=[*results.studies, *read_study_results(results.predictions.corpus, repo.path)]
+        )
     except CommitwrightError as error:  # the folder is the repository's own, and may hold anything
         say(f"the report shows no studies, because {error}")
     disk.write(path, report(results).html)

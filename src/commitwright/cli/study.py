@@ -12,8 +12,6 @@ if TYPE_CHECKING:
     from commitwright.evaluation.study.folder import StudyFolder
     from commitwright.evaluation.study.results import StudyResults
 
-_CONCURRENT_REQUESTS = 8
-
 
 @click.group("study")
 def command() -> None:
@@ -36,7 +34,12 @@ def command() -> None:
     type=click.Path(path_type=Path),
     help="A corpus's folder, like data/self, or what `commitwright eval --json` printed.",
 )
-@click.option("--rubric", default="thesis", show_default=True, help="thesis, ericommitter, curation or a .toml file.")
+@click.option(
+    "--rubric",
+    default="thesis",
+    show_default=True,
+    help="grade, preference, thesis, ericommitter, curation or a .toml file.",
+)
 @click.option("--systems", default="", metavar="A,B", help="All by default. `real` is the author's own message.")
 @click.option("-n", "--count", type=click.IntRange(min=1), help="Commits to rate: 50, and all in a curation.")
 @click.option("--seed", default=0, show_default=True, help="Picks the commits and the order of the messages.")
@@ -55,7 +58,7 @@ def create(name: str, source: Path, rubric: str, systems: str, count: int | None
     page, sheet = export_forms(study, folder.path, study.items)
     messages = sum(len(item.messages) for item in study.items.values())
     click.echo(f"{counted(len(study.items), 'commit')}, {counted(messages, 'message')}, by {', '.join(study.systems)}.")
-    click.echo(f"Send {'two raters' if study.rubric.curates else 'map_questions rater'} {page}, which holds the diffs.")
+    click.echo(f"Send {'two raters' if study.rubric.curates else 'each rater'} {page}, which holds the diffs.")
     click.echo(f"They may fill in {sheet} instead. Keep study.json to yourself: it names the systems.")
     click.echo(f"Then: commitwright study add {folder.path.name} FILE...")
 
@@ -86,35 +89,37 @@ def add(
 @click.option(
     "--model", metavar="NAME", help="local, local:HUB_ID_OR_FOLDER, openai:NAME, or a name at OPENAI_BASE_URL."
 )
-def judge(name: str, model: str | None) -> None:
-    """Have a model fill in the rubric, in both orders.
+@click.option(
+    "--export",
+    "requests",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Send nothing, and write the unanswered requests as a batch file. batch:NAME is a model with no endpoint.",
+)
+@click.option(
+    "--import",
+    "answers",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Send nothing, and take a batch's answers.",
+)
+def judge(name: str, model: str | None, requests: Path | None, answers: Path | None) -> None:
+    """Have a model fill in the rubric.
 
     A hosted model is sent the study's diffs and messages. Replies are cached, so a second run continues the first.
     """
-    from functools import partial
-
-    from tqdm.contrib.concurrent import thread_map
-
+    from commitwright.cli.judging import ask_judge, judge_by_batch
     from commitwright.engine.session import open_session
-    from commitwright.evaluation.study import judge as judging
     from commitwright.evaluation.study.folder import study_folder
-    from commitwright.folders import user_cache
-    from commitwright.models.cache import CachedBackend
-    from commitwright.store import Store
 
     folder, session = study_folder(name), open_session(None, say, model=model)
     study = folder.study
     if not session.model_name:
         raise CommitwrightError("a judge is a model: name one with --model")
-    backend = CachedBackend(session.backend(), Store(user_cache() / "replies.sqlite"))
-    say(f"putting {len(judging.questions(study))} questions to {backend.identity}")
-    map_questions = partial(
-        thread_map, max_workers=1 if backend.local else _CONCURRENT_REQUESTS, desc="judging", disable=None
-    )
-    judgement = judging.judge(study, backend, map_questions)
-    if dropped := " and ".join(f"`{setting}`" for setting in judgement.dropped):
-        say(f"{backend.identity} has rejected {dropped}, so it judged with its own default; the answers record this")
-    click.echo(folder.save_judgement(judgement))
+    backend = session.backend()
+    judgement = judge_by_batch(study, backend, answers, requests) if requests or answers else ask_judge(study, backend)
+    if judgement:
+        click.echo(folder.save_judgement(judgement))
 
 
 @command.command()
@@ -145,6 +150,7 @@ def analyse(name: str, most_agreeing: int | None, as_json: bool) -> None:
 
 
 def _summary(found: "StudyResults") -> str:
+    from commitwright.evaluation.study.graded_run import grade_table, preference_line
     from commitwright.evaluation.study.section import titled_summaries
     from commitwright.evaluation.table import labelled, markdown
 
@@ -160,7 +166,8 @@ def _summary(found: "StudyResults") -> str:
                 [labelled(system), *cells, *([f"{summary.preferred[system]:.0%}"] if summary.preferred else [])]
             )
         unread = f"\n{model.unreadable} of {model.questions} replies could not be read.\n" if model else ""
-        parts.append(f"{heading}\n\n{markdown(rows)}\n{unread}")
+        table = grade_table(summary.grades) if summary.grades else markdown(rows)
+        parts.append(f"{heading}\n\n{preference_line(summary.preference) if summary.preference else table}\n{unread}")
     return "\n".join(parts)
 
 

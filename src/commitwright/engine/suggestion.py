@@ -23,6 +23,8 @@ class Suggestion:
     exchanges: tuple[Exchange, ...] = field(default=(), repr=False)
     rejected: bool = field(default=False, repr=False)
     """Whether the model had to be asked again, because its first answer did not describe this change."""
+    sure: bool = True
+    """False for a draft that is only a guess."""
 
     @property
     def message(self) -> str:

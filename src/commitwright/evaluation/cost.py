@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
 from commitwright.engine.inputs import Inputs
@@ -53,6 +54,7 @@ def spent(written: Sequence[Written]) -> dict[str, int]:
     replies = [reply for item in written for reply in item.replies]
     return {
         "requests": len(replies),
+        "mean_prompt_chars": round(fmean(len(item.suggestion.prompt or "") for item in written)),
         "prompt_tokens": sum(reply.prompt_tokens for reply in replies),
         "completion_tokens": sum(reply.completion_tokens for reply in replies),
     }

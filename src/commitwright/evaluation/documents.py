@@ -7,7 +7,7 @@ import re
 import tomllib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
@@ -20,6 +20,8 @@ from commitwright.errors import CommitwrightError
 Document = TypeVar("Document")
 
 FORMAT: Final = 1
+ONLY_IF_SET: Final = {"only_if_set": True}
+"""The metadata of a field that is left out of a file while it is empty, since most files have no use for it."""
 
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 50
@@ -98,7 +100,16 @@ def check_format(path: Path, version: int) -> None:
 
 
 def as_json(document: Any) -> str:
-    return json.dumps(asdict(document), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    return json.dumps(as_dict(document), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def as_dict(value: Any) -> Any:
+    if is_dataclass(value):
+        kept = (item.name for item in fields(value) if getattr(value, item.name) or item.metadata != ONLY_IF_SET)
+        return {name: as_dict(getattr(value, name)) for name in kept}
+    if isinstance(value, dict):
+        return {key: as_dict(item) for key, item in value.items()}
+    return list(map(as_dict, value)) if isinstance(value, list | tuple) else value
 
 
 def _find_header(path: Path, lines: list[str], key_columns: Collection[str]) -> tuple[int, str]:

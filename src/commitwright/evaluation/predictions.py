@@ -1,6 +1,6 @@
 """What each system wrote for each test commit, as both `commitwright eval` and the pipeline save it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,6 +8,7 @@ from pydantic import Field
 
 from commitwright.errors import CommitwrightError
 from commitwright.evaluation import documents
+from commitwright.evaluation.bodies import joined
 
 FILE_NAME = "predictions.json"
 REAL = "real"
@@ -23,12 +24,21 @@ class Predicted:
     time: Annotated[int, Field(gt=_MIN_TIME, lt=_MAX_TIME)]
     """In seconds since 1970."""
     real: str
+    """The real first line."""
     messages: dict[str, str]
     diff: str
+    body: str = ""
+    """The real body, without its trailers."""
+    unsure: list[str] = field(default_factory=list)
+    """The systems that said their message was only a guess."""
 
     @property
     def id(self) -> str:
         return f"{self.repo}@{self.commit}"
+
+    @property
+    def whole_real(self) -> str:
+        return joined(self.real, self.body)
 
     def message_of(self, system: str) -> str:
         return self.real if system == REAL else self.messages.get(system, "")

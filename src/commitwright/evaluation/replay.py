@@ -26,7 +26,8 @@ class Replayed:
 
     def measure(self, system: str, wordnet: Any) -> dict[str, float]:
         message, convention = self.written[system].message, self.lookup.convention()
-        return measure(Outcome(message, self.commit.message, convention, evidence(self.change)), wordnet)
+        outcome = Outcome(message, self.commit.message, convention, evidence(self.change), body=self.commit.body)
+        return measure(outcome, wordnet)
 
 
 def replay(

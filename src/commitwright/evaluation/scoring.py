@@ -10,6 +10,7 @@ from commitwright.conventions import CONVENTIONS, split
 from commitwright.conventions.message import subject_line
 from commitwright.conventions.style import detect
 from commitwright.errors import CommitwrightError
+from commitwright.evaluation.bodies import body_of, own_words
 from commitwright.evaluation.metrics import wordnet
 from commitwright.evaluation.metrics.aggregate import aggregate
 from commitwright.evaluation.metrics.statistics import Outcome, measure
@@ -29,8 +30,11 @@ def score_messages(
     if (synonyms := wordnet.load()) is None:
         warnings.warn(wordnet.ADVICE, stacklevel=3)
     shown = [evidence(parse(diff)) for diff in diffs or [""] * len(messages)]
-    pairs = zip(map(subject_line, messages), subjects, shown, strict=True)
-    scores = aggregate([measure(Outcome(ours, real, convention, seen, types), synonyms) for ours, real, seen in pairs])
+    outcomes = [
+        Outcome(own_words(ours), subject, convention, seen, types, body=body_of(real))
+        for ours, subject, real, seen in zip(messages, subjects, references, shown, strict=True)
+    ]
+    scores = aggregate([measure(outcome, synonyms) for outcome in outcomes])
     return {name: value for name, value in scores.items() if name != "grounded" or diffs}
 
 

@@ -8,8 +8,21 @@ from commitwright.evaluation.systems import SYSTEMS, load_system
 
 SMOKE_TEST_BELOW = 30
 
-SCORES = {"bleu": "BLEU", "b_norm": "B-Norm", "rouge_l": "ROUGE-L", "meteor": "METEOR", "log_mnext": "Log-MNEXT"}
-SHARES = {"type_accuracy": "type", "prefix_accuracy": "prefix", "match_accuracy": "match", "grounded": "grounded"}
+SCORES = {
+    "bleu": "BLEU",
+    "b_norm": "B-Norm",
+    "rouge_l": "ROUGE-L",
+    "meteor": "METEOR",
+    "log_mnext": "Log-MNEXT",
+    "message_rouge_l": "whole message",
+}
+SHARES = {
+    "type_accuracy": "type",
+    "prefix_accuracy": "prefix",
+    "body_accuracy": "body",
+    "match_accuracy": "match",
+    "grounded": "grounded",
+}
 
 
 @dataclass(frozen=True)

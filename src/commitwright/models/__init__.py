@@ -15,6 +15,7 @@ DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BACKENDS = {
     "": "endpoint",
     "local": "local",
+    "batch": "batch_only",
     **dict.fromkeys(PROVIDERS, "endpoint"),
 }
 """For each prefix, a module of this package that has `create(prefix, name, options)`. It is imported on first use."""

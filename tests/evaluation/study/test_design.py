@@ -91,7 +91,7 @@ def test_mistakes_in_creating_are_named():
         ("new --from .", "has no predictions.json"),
         ("new --from studies/pilot/study.json", "is not a run's predictions"),
         ("new --from run.json --systems alpha", "no system 'alpha'; choose from alpha_system, beta_system, real"),
-        ("new --from run.json --rubric theses", "choose from curation, ericommitter, thesis"),
+        ("new --from run.json --rubric theses", "choose from curation, ericommitter, grade, preference"),
         ("new --from large.json --rubric curation", "limit of 2000"),
     ]:
         assert message in study("create", *arguments.split(), status=1)

@@ -26,6 +26,8 @@ class Commit:
     scope: str
     diff: str
     digest: str
+    body: str = ""
+    """Without trailers. Only a git source gives it."""
 
 
 @dataclass(frozen=True)

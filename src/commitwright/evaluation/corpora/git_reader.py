@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import islice
 
 from commitwright.changes.diff import parse
 from commitwright.conventions.message import subject_line
+from commitwright.evaluation.bodies import body_of
 from commitwright.evaluation.corpora.commit import Commit, CommitFilter
 from commitwright.git.history import entries, patches
 from commitwright.git.repo import Repo
@@ -30,4 +32,4 @@ def read_git(repo: Repo, revision: str, name: str, commit_filter: CommitFilter) 
                     name, entry.id, entry.time, subject, None if patch is None else parse(patch)
                 ):
                     remaining -= 1
-                    yield commit
+                    yield replace(commit, body=body_of(entry.message))

@@ -9,6 +9,7 @@ from commitwright import disk
 from commitwright.changes.secrets import redact
 from commitwright.errors import CommitwrightError
 from commitwright.evaluation import documents
+from commitwright.evaluation.bodies import body_of, joined
 from commitwright.evaluation.corpora.commit import one_line
 
 Row = Mapping[str, Any]
@@ -47,7 +48,7 @@ def texts_in(rows: Mapping[str, Row], column: str, path: Path) -> dict[str, str]
         raise CommitwrightError(f"{path}: the row of {lacking[0]} has no text under '{column}'; it has {has}")
     if not any(row[key].strip() for row in rows.values()):
         raise CommitwrightError(f"{path}: '{column}' is empty in every row")
-    return {commit: one_line(row[key]) for commit, row in rows.items()}
+    return {commit: joined(one_line(row[key]), body_of(row[key])) for commit, row in rows.items()}
 
 
 def _name(row: Row, place: str) -> str:

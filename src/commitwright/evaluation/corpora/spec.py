@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, model_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
 
 from commitwright.conventions import CONVENTIONS
 
@@ -58,7 +58,11 @@ class Filters(Section):
 class Split(Section):
     by: Literal["stratified", "time", "repository", "each_repository", "given", "replay"] = "stratified"
     test: float = Field(0.2, gt=0)
-    valid: float = Field(0.1, gt=0)
+    valid: float = Field(0.1, ge=0)
+    every: PositiveInt = 1
+    """In a replay, every Nth commit is a test commit. Above 1, no test commit is in another's history."""
+    skip: NonNegativeInt = 0
+    """In a replay, how many of each repository's newest commits are left out, so that the test ends before them."""
     drop_duplicates: bool = False
     max_per_type: PositiveInt | None = None
     sample: PositiveInt | Literal["pilot"] | None = None
@@ -70,6 +74,8 @@ class Split(Section):
                 raise ValueError("a replay takes commits in a row, so it has no `sample`")
             if self.test % 1 or self.valid % 1:
                 raise ValueError("a replay split takes `test` and `valid` as numbers of commits per repository")
-        elif self.test >= 1 or self.valid >= 1:
-            raise ValueError("`test` and `valid` are shares, below 1")
+        elif self.every > 1 or self.skip:
+            raise ValueError("only a replay has `every` and `skip`")
+        elif self.test >= 1 or not 0 < self.valid < 1:
+            raise ValueError("`test` and `valid` are shares, below 1 and above 0")
         return self

@@ -17,6 +17,7 @@ MIN_COMMITS = 10
 ROWS_AT_ONCE = 5000
 
 _MIN_REPOSITORIES = 3
+_AGE = "row_number() OVER (PARTITION BY repo ORDER BY rowid DESC)"
 _Z_FOR_95_PERCENT, _WORST_CASE_SD, _MARGIN_OF_ERROR = 1.96, 0.5, 0.05
 
 
@@ -35,6 +36,8 @@ def split(
         WHERE rowid IN (SELECT max(rowid) FROM commits GROUP BY id) ORDER BY {order}"""
     )
     dropped["repeated"] = _count(db, "commits") - _count(db, "kept")
+    if plan.skip:
+        dropped["skip"] = _drop(db, "kept", f"{_AGE} <= {plan.skip}")
     if plan.drop_duplicates:
         dropped["drop_duplicates"] = _drop(db, "kept", f"{_rank('digest')} > 1")
     if plan.max_per_type:
@@ -150,8 +153,14 @@ def _given(db: sqlite3.Connection, plan: Split, sources: Sequence[Source]) -> st
 
 
 def _replay(db: sqlite3.Connection, plan: Split, sources: Sequence[Source]) -> str:
-    db.create_function("side_of", 2, lambda age, source: _cut(age, sources[source].test or plan.test, plan.valid))
-    return _in_order("side_of(row_number() OVER (PARTITION BY repo ORDER BY rowid DESC), source)")
+    """The commits `between` spaced test commits serve as history, but nothing is trained on them."""
+
+    def side_of(age: int, source: int) -> str:
+        side = _cut(age, (sources[source].test or plan.test) * plan.every, plan.valid)
+        return "between" if side == "test" and (age - 1) % plan.every else side
+
+    db.create_function("side_of", 2, side_of)
+    return _in_order(f"side_of({_AGE}, source)")
 
 
 _METHODS = {

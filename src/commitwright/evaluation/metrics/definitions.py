@@ -52,6 +52,8 @@ METRICS = dict(
         _mean("rouge_l", _ROUGE),
         _mean("meteor", _METEOR),
         _mean("log_mnext", _LOG_MNEXT),
+        _mean("message_rouge_l", f"body:kept|trailers:removed|{_ROUGE}"),
+        _mean("body_accuracy", "presence|trailers:removed"),
         _mean("type_accuracy", "type"),
         _mean("prefix_accuracy", "type+scope"),
         _mean("match_accuracy", "example's type"),

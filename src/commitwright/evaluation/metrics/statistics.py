@@ -10,6 +10,7 @@ from sacrebleu.metrics.bleu import BLEU
 from commitwright.changes.grounding import ungrounded
 from commitwright.conventions import CONVENTIONS, split
 from commitwright.conventions.style import Style
+from commitwright.evaluation.bodies import body_of, joined, own_words
 from commitwright.evaluation.metrics.b_norm import b_norm
 from commitwright.evaluation.metrics.log_mnext import log_mnext
 from commitwright.evaluation.metrics.rouge import common_subsequence, rouge_l, subject_rouge_l
@@ -24,18 +25,22 @@ _BLEU = {"bleu": BLEU(effective_order=True), "bleu_lower": BLEU(effective_order=
 @dataclass(frozen=True)
 class Outcome:
     message: str
+    """The whole message. Most metrics read only its first line."""
     reference: str
+    """The real first line."""
     convention: str
     evidence: str
     """From `changes.grounding.evidence`."""
     types: tuple[str, ...] = ()
     """The types that count as well formed; any, if empty."""
     example_type: str | None = None
+    body: str | None = None
+    """The real body, from `body_of`. None if the corpus does not know it."""
 
 
 def measure(outcome: Outcome, wordnet: Any | None) -> dict[str, float]:
     """Without WordNet, the metrics that need it are absent."""
-    message, reference = outcome.message, outcome.reference
+    message, reference = outcome.message.partition("\n")[0], outcome.reference
     ours, theirs = split(message, outcome.convention), split(reference, outcome.convention)
     parses = CONVENTIONS[outcome.convention].parse(message) is not None
     style = Style(outcome.convention, CONVENTIONS[outcome.convention].TYPES)
@@ -51,6 +56,9 @@ def measure(outcome: Outcome, wordnet: Any | None) -> dict[str, float]:
         "mean_lcs": common_subsequence(message, reference),
         "mean_length": len(spaced(message).split()),
     }
+    if outcome.body is not None:
+        found["message_rouge_l"] = 100 * rouge_l(own_words(outcome.message), joined(reference, outcome.body))
+        found["body_accuracy"] = bool(body_of(outcome.message)) == bool(outcome.body)
     if outcome.example_type is not None:
         found["match_accuracy"] = outcome.example_type == theirs.type
     for name, bleu in _BLEU.items():

@@ -32,7 +32,7 @@ def _entry(results: Results, position: int, changes: Sequence[Change], systems: 
         "repo": commit.repo,
         "type": rows[0]["true_type"] or "none",
         "size": size_of(changes[position]),
-        "real": commit.real,
+        "real": commit.whole_real,
         "written": [
             {
                 "text": commit.messages[system],

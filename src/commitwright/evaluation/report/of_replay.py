@@ -9,12 +9,15 @@ from commitwright.evaluation.cost import spent
 from commitwright.evaluation.predictions import Predicted, Predictions
 from commitwright.evaluation.replay import Replayed
 from commitwright.evaluation.report.results import Cost, Results, RetrievedCommit, Scores, from_history
+from commitwright.models.replies import first_line
 
 
 def predictions_of(name: str, commits: Sequence[Replayed]) -> Predictions:
     def predicted(item: Replayed) -> Predicted:
         commit, messages = item.commit, {system: written.message for system, written in item.written.items()}
-        return Predicted(commit.sha, name, commit.time, commit.message, messages, render(item.change))
+        unsure = [system for system, written in item.written.items() if not written.suggestion.sure]
+        diff = render(item.change)
+        return Predicted(commit.sha, name, commit.time, commit.message, messages, diff, commit.body, unsure)
 
     return Predictions(name, list(map(predicted, commits)))
 
@@ -38,7 +41,7 @@ def results_of(
 
 
 def _types(commit: Replayed, system: str) -> dict[str, str]:
-    lines = {"true_type": commit.commit.message, "type": commit.written[system].message}
+    lines = {"true_type": commit.commit.message, "type": first_line(commit.written[system].message)}
     return {key: split(line, commit.lookup.convention()).type for key, line in lines.items()}
 
 

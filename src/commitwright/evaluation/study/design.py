@@ -1,12 +1,13 @@
 """A study: which commits are rated, and which letter hides each system's message."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import Literal
 
 from commitwright.changes.diff import parse, printable, render
 from commitwright.errors import CommitwrightError
+from commitwright.evaluation.documents import ONLY_IF_SET, as_dict
 from commitwright.evaluation.predictions import REAL, Predicted, Predictions
 from commitwright.evaluation.study.rubric import Rubric
 from commitwright.store import fingerprint
@@ -32,6 +33,8 @@ class Item:
     diff: str
     messages: dict[str, Message]
     """By letter."""
+    real: str = field(default="", metadata=ONLY_IF_SET)
+    """The author's whole message, where the rubric shows it."""
 
     @property
     def id(self) -> str:
@@ -60,10 +63,10 @@ def design(run: Predictions, rubric: Rubric, systems: Sequence[str], count: int 
     chosen = chosen[: count or (None if rubric.curates else _DEFAULT_ITEMS)]
     if len(chosen) > MAX_ITEMS:
         raise CommitwrightError(f"{len(chosen)} commits are over a study's limit of {MAX_ITEMS}: take fewer with -n")
-    items = {number: _item(commit, systems, seed) for number, commit in enumerate(chosen, 1)}
-    seen = [(item.diff, [message.text for message in item.messages.values()]) for item in items.values()]
+    items = {number: _item(commit, rubric, systems, seed) for number, commit in enumerate(chosen, 1)}
+    seen = [(item.diff + item.real, [message.text for message in item.messages.values()]) for item in items.values()]
     return Study(
-        fingerprint(asdict(rubric), seen)[:_HASH_CHARS], run.corpus, rubric, systems, items, digest(chosen, systems)
+        fingerprint(as_dict(rubric), seen)[:_HASH_CHARS], run.corpus, rubric, systems, items, digest(chosen, systems)
     )
 
 
@@ -81,16 +84,22 @@ def _select_systems(run: Predictions, rubric: Rubric, systems: Sequence[str]) ->
     if unknown := [name for name in systems if name not in known]:
         raise CommitwrightError(f"the run has no system '{unknown[0]}'; choose from {', '.join(known)}")
     chosen = list(dict.fromkeys(systems or run.systems))
+    if rubric.kind == "preference" and (len(chosen) != 2 or REAL in chosen):
+        raise CommitwrightError(
+            f"a preference is between two systems: name two of {', '.join(run.systems)} with --systems"
+        )
     if len(chosen) > len(ascii_uppercase):
         raise CommitwrightError(f"a study compares {len(ascii_uppercase)} systems at most: pick some with --systems")
     return chosen
 
 
-def _item(commit: Predicted, systems: Sequence[str], seed: int) -> Item:
+def _item(commit: Predicted, rubric: Rubric, systems: Sequence[str], seed: int) -> Item:
     authors: dict[str, list[str]] = {}
     for system in systems:
-        authors.setdefault(printable(commit.message_of(system)).strip(), []).append(system)
+        text = commit.whole_real if system == REAL and rubric.kind else commit.message_of(system)
+        authors.setdefault(printable(text).strip(), []).append(system)
     # The order follows from the texts alone, so it cannot tell which system wrote which.
     order = sorted(authors, key=lambda text: fingerprint(seed, commit.id, text))
     messages = {letter: Message(text, authors[text]) for letter, text in zip(ascii_uppercase, order, strict=False)}
-    return Item(commit.commit, commit.repo, commit.time, render(parse(commit.diff)), messages)
+    real = printable(commit.whole_real) if rubric.kind == "preference" else ""
+    return Item(commit.commit, commit.repo, commit.time, render(parse(commit.diff)), messages, real)

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import asdict
 from itertools import count
 from pathlib import Path
 
@@ -52,11 +51,17 @@ def rater_page(study: Study, items: Collection[int], arbiter: bool = False) -> s
             "number": number,
             "diff": shown(parse(study.items[number].diff), _DIFF_CHARS),
             "messages": {letter: message.text for letter, message in study.items[number].messages.items()},
+            "real": study.items[number].real,
             "choose": study.asks_preference(number),
         }
         for number in items
     ]
-    data = {"format": documents.FORMAT, "study": study.id, "arbiter": arbiter, "rubric": asdict(study.rubric)}
+    data = {
+        "format": documents.FORMAT,
+        "study": study.id,
+        "arbiter": arbiter,
+        "rubric": documents.as_dict(study.rubric),
+    }
     return pages.render("rate.html", rubric=study.rubric, data=data | {"items": blind})
 
 

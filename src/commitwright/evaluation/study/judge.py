@@ -1,4 +1,7 @@
-"""A model fills in a study's rubric, one question a request, and each question in both orders."""
+"""A model fills in a study's rubric.
+
+A grade or a preference takes one request for each commit. Any other rubric takes one for each question, in both orders.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -9,6 +12,8 @@ from typing import Any, Literal, get_args
 from commitwright.changes.compact import compact
 from commitwright.changes.diff import parse
 from commitwright.engine.prompter import Prompt, Prompter, PromptSettings
+from commitwright.engine.suggestion import Exchange
+from commitwright.evaluation.study import commit_prompt
 from commitwright.evaluation.study.design import Study
 from commitwright.evaluation.study.ratings import Marks
 from commitwright.models.base import Backend, Reply, Request
@@ -35,7 +40,7 @@ class Question:
     order: Order
     message: str = ""
     criterion: str = ""
-    """Empty, like `message`, where the question is which message is preferred."""
+    """Empty, like `message`, where the question is which message is preferred, or is about the whole commit."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ class Answer:
     question: Question
     reply: str
     value: int | str | None
-    """The score, or the study's letter for the preferred message; None if the reply could not be read."""
+    """The score, or the study's letter for the preferred message, or both letters for a tie. None if unreadable."""
     model: str | None = None
     """The model that answered, as the server names it."""
     sent: dict[str, Any] | None = None
@@ -80,48 +85,50 @@ class Judgement:
         return orders
 
 
-MapQuestions = Callable[[Callable[[Question], Answer], Sequence[Question]], Sequence[Answer]]
+MapQuestions = Callable[[Callable[[Question], list[Answer]], Sequence[Question]], Sequence[list[Answer]]]
 """Works like `map`. The command passes a thread pool, and the pipeline a Prefect flow."""
 
 
-class _RecordingBackend:
-    """Remembers what the last request really sent, which is the request that a question's answer comes from."""
+class RecordingBackend:
+    """Remembers each request with its reply."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self.identity, self.formats, self.local = backend.identity, backend.formats, backend.local
-        self.reply = Reply("")
-        self.dropped: tuple[str, ...] = ()
+        self.exchanges: list[Exchange] = []
 
     def probe(self) -> str:
         return self._backend.probe()
 
     def write(self, request: Request) -> Reply:
-        self.reply = self._backend.write(request)
-        self.dropped = () if self.reply.sent is None else tuple(missing_fields(request, self.reply.sent))
-        return self.reply
+        reply = self._backend.write(request)
+        self.exchanges.append(Exchange(request, reply))
+        return reply
 
 
 def judge(study: Study, backend: Backend, map_questions: MapQuestions) -> Judgement:
     template = Path(__file__).with_name("judge.txt").read_text(encoding="utf-8")
     rendering = backend.formats[0]
+    settings = PromptSettings(template, rendering, _DIFF_CHARS[rendering], _TOKENS[rendering])
 
-    def recorded_answer(question: Question) -> Answer:
-        recorder = _RecordingBackend(backend)
-        found = answer(question, recorder)
-        return replace(found, model=recorder.reply.model, sent=recorder.reply.sent, dropped=recorder.dropped)
+    def recorded_answers(question: Question) -> list[Answer]:
+        recorder = RecordingBackend(backend)
+        if study.rubric.kind:
+            answers = _answers_on_commit(study, question, recorder)
+        else:
+            answers = [_answer(study, question, Prompter(recorder, settings))]
+        request, reply = recorder.exchanges[-1]  # the answers come from the last reply
+        dropped = () if reply.sent is None else tuple(missing_fields(request, reply.sent))
+        return [replace(answer, model=reply.model, sent=reply.sent, dropped=dropped) for answer in answers]
 
-    def answer(question: Question, backend: Backend) -> Answer:
-        return _answer(
-            study,
-            question,
-            Prompter(backend, PromptSettings(template, rendering, _DIFF_CHARS[rendering], _TOKENS[rendering])),
-        )
-
-    return Judgement(study.id, backend.identity, list(map_questions(recorded_answer, questions(study))))
+    answered = map_questions(recorded_answers, questions(study))
+    return Judgement(study.id, backend.identity, [answer for answers in answered for answer in answers])
 
 
 def questions(study: Study) -> list[Question]:
+    """One for each request."""
+    if study.rubric.kind:
+        return [Question(number, "forward") for number in commit_prompt.asked_items(study)]
     asked = []
     for number, item in study.items.items():
         for order in get_args(Order):
@@ -139,6 +146,21 @@ def score_in(reply: str) -> int | None:
 def letter_in(reply: str) -> str | None:
     found = _LETTER.match(reply)
     return (found[1] or found[2]).upper() if found else None
+
+
+def _answers_on_commit(study: Study, question: Question, backend: Backend) -> list[Answer]:
+    item, letters = study.items[question.item], commit_prompt.shown_letters(study, question.item)
+    model = Prompter(backend, commit_prompt.settings_for(item))
+    reply = model.ask(commit_prompt.prompt_for(study.rubric, item, letters), one_line=False).text
+    if study.rubric.kind == "preference":
+        return [Answer(question, reply, commit_prompt.choice_of(reply, letters))]
+    answers = []
+    for shown, letter in letters.items():
+        for name, criterion in study.rubric.criteria.items():
+            score = commit_prompt.score_of(reply, shown, name)
+            asked = replace(question, message=letter, criterion=name)
+            answers.append(Answer(asked, reply, score if score in criterion.levels else None))
+    return answers
 
 
 def _answer(study: Study, question: Question, model: Prompter) -> Answer:

@@ -15,6 +15,7 @@ from commitwright.errors import CommitwrightError
 from commitwright.evaluation.study.design import Study
 from commitwright.evaluation.study.ratings import Marks
 from commitwright.evaluation.study.results import Agreement, Comparison, RaterPair, RatingSummary, ScoreStatistics
+from commitwright.evaluation.study.verdicts import grades_of, preference_of
 
 _MAX_SUBSETS = 200_000
 _MAX_SIZE_FOR_EXACT_TEST = 13
@@ -48,7 +49,10 @@ def summarise(study: Study, raters: Mapping[str, Marks]) -> RatingSummary:
         for system in (study.systems if votes else ())
     }
     pairs = [_rater_pair(study, (a, b), raters[a], raters[b]) for a, b in combinations(raters, 2)]
-    return RatingSummary(list(raters), scores, preferred, len(votes), pairs, comparisons)
+    graded = study.systems if study.rubric.kind == "grade" else ()
+    grades = {system: found for system in graded if (found := grades_of(study, raters.values(), system, study.items))}
+    preference = preference_of(study, raters.values()) if study.rubric.kind == "preference" else None
+    return RatingSummary(list(raters), scores, preferred, len(votes), pairs, comparisons, grades, preference)
 
 
 def most_agreeing(everyone: RatingSummary, count: int) -> list[str]:
@@ -106,7 +110,10 @@ def _score_statistics(by_rater: Sequence[Mapping[int, int]]) -> ScoreStatistics:
 
 def _votes(study: Study, marks: Marks) -> list[list[str]]:
     """For each choice, the systems that wrote the chosen message."""
-    return [study.items[number].messages[letter].systems for number, letter in marks.choices.items()]
+    return [
+        [system for letter in letters for system in study.items[number].messages[letter].systems]
+        for number, letters in marks.choices.items()
+    ]
 
 
 def _rater_pair(study: Study, names: tuple[str, str], first: Marks, second: Marks) -> RaterPair:

@@ -65,7 +65,7 @@ class Marks:
     scores: dict[tuple[int, str, str], int]
     """By item, letter and criterion."""
     choices: dict[int, str]
-    """The preferred letter of each item."""
+    """The preferred letter of each item, or both letters for a tie."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,10 @@ def name_key(name: str) -> str:
 
 def marks_of(rows: Sequence[Row]) -> Marks:
     scores = {(row.item, row.message, name): score for row in rows for name, score in row.scores.items()}
-    return Marks(scores, {row.item: row.message for row in rows if row.preferred})
+    choices: dict[int, str] = {}
+    for row in (row for row in rows if row.preferred):
+        choices[row.item] = choices.get(row.item, "") + row.message
+    return Marks(scores, choices)
 
 
 def item_numbers(study: Study, rows: Sequence[Row]) -> list[int]:
@@ -108,7 +111,8 @@ def check(study: Study, rows: Sequence[Row], expected: Collection[int]) -> Check
     errors += [f"item {item}, message {letter}: rated {n} times" for (item, letter), n in counts.items() if n > 1]
     clean = [_cleaned(study, given[key], errors) for key in sorted(given)]
     picks = Counter(row.item for row in clean if row.preferred)
-    errors += [f"item {item}: {n} messages are preferred; mark one" for item, n in picks.items() if n > 1]
+    if study.rubric.kind != "preference":  # there, a tie is marked on both
+        errors += [f"item {item}: {n} messages are preferred; mark one" for item, n in picks.items() if n > 1]
     gaps = [gap for number in expected for gap in _gaps(study, number, given, number in picks)]
     return CheckResult([row for row in clean if row.scores or row.preferred], errors, gaps)
 
@@ -137,7 +141,7 @@ def _gaps(study: Study, number: int, given: dict[tuple[int, str], Row], picked: 
     for letter in study.items[number].messages:
         scores = given[number, letter].scores if (number, letter) in given else {}
         lacking[letter] = [name for name in criteria if not _text(scores.get(name))]
-    if not picked and all(names == criteria for names in lacking.values()):
+    if criteria and not picked and all(names == criteria for names in lacking.values()):
         return [f"item {number}: not rated"]
     gaps = [f"item {number}, message {letter}: no {', '.join(names)}" for letter, names in lacking.items() if names]
     return gaps + [f"item {number}: no message is preferred"] * (study.asks_preference(number) and not picked)

@@ -1,6 +1,6 @@
 """The results of a study's analysis. They are tracked in git, so they hold no diff and no message."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -48,6 +48,33 @@ class Comparison:
 
 
 @dataclass(frozen=True)
+class Share:
+    value: float
+    ci_low: float
+    ci_high: float
+
+
+@dataclass(frozen=True)
+class Grades:
+    n: int
+    as_is: Share
+    usable: Share
+    """As it is, or after a small edit."""
+    untrue: Share
+
+
+@dataclass(frozen=True)
+class Preference:
+    system: str
+    against: str
+    wins: int
+    losses: int
+    ties: int
+    p_value: float
+    """Of a two-sided sign test, which leaves the ties out."""
+
+
+@dataclass(frozen=True)
 class RatingSummary:
     """The statistics of one set of raters. A statistic that is undefined on their ratings is None."""
 
@@ -58,12 +85,15 @@ class RatingSummary:
     choices: int
     agreement: list[RaterPair]
     comparisons: list[Comparison]
+    grades: dict[str, Grades] = field(default_factory=dict, metadata=documents.ONLY_IF_SET)
+    preference: Preference | None = field(default=None, metadata=documents.ONLY_IF_SET)
+    """Each only for a rubric of that kind."""
 
 
 @dataclass(frozen=True)
 class ModelLabelled:
     panel: RatingSummary
-    """The two orders in which each question was asked count as two raters."""
+    """Where each question was asked in two orders, they count as two raters."""
     questions: int
     unreadable: int
     tau_with_people: float | None

@@ -51,4 +51,4 @@ def _radar(results: StudyResults, summary: RatingSummary, colours: Mapping[str, 
     }
     if summary.preferred:
         axes["preferred"] = {system: 100 * share for system, share in summary.preferred.items()}
-    return charts.radar("Means, as % of each scale", axes, colours) if axes else None
+    return charts.radar("Means, as % of each scale", axes, colours) if axes and not results.rubric.kind else None

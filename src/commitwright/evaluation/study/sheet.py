@@ -14,6 +14,7 @@ from commitwright.evaluation.study.ratings import MAX_QUOTED_CHARS, Ratings, Row
 MAX_MEGABYTES = 32
 
 _MAX_STAMPS_LISTED = 3
+_LINE_BREAK = " ⏎ "  # a real one would start a new row in a spreadsheet that splits on another separator
 _STAMP = re.compile(r"v(\d{1,4})-(\w+)(-arbiter)?")
 # A spreadsheet that splits on another separator starts a cell after it.
 _FORMULA = re.compile(r"""(^|[;\t])(?=[\s"]{0,20}[-=+@])""")
@@ -27,7 +28,7 @@ def empty_sheet(study: Study, items: Collection[int], arbiter: bool = False) -> 
     writer.writerow(["study", "rater", "item", "message", "text", *columns])
     for number in items:
         for letter, message in study.items[number].messages.items():
-            escaped = _FORMULA.sub(r"\1'", " ".join(message.text.split()))
+            escaped = _FORMULA.sub(r"\1'", " ".join(message.text.replace("\n", _LINE_BREAK).split()))
             writer.writerow([stamp, "", number, letter, escaped, *[""] * len(columns)])
     return f"\ufeff{text.getvalue()}"
 

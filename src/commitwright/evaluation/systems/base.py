@@ -50,9 +50,21 @@ class System:
         return inputs
 
 
+def whole_reply(template: Template) -> Method:
+    """Sends the prompt, and takes the reply as it stands. A completion has no end, so it gives only a line."""
+    return Method(partial(_whole_reply, template), template)
+
+
 def one_line(template: Template) -> Method:
     """Sends the prompt, and takes the first line of the reply as it stands."""
     return Method(partial(_first_line_of_reply, template), template)
+
+
+def _whole_reply(template: Template, inputs: Inputs, prompter: Prompter | None) -> Suggestion:
+    if prompter is None or prompter.settings.rendering == "completion":
+        return _first_line_of_reply(template, inputs, prompter)
+    answer = prompter.ask(template.fill(inputs, "chat"), one_line=False)
+    return answer.suggesting([answer.text])
 
 
 def _first_line_of_reply(template: Template, inputs: Inputs, prompter: Prompter | None) -> Suggestion:

@@ -8,7 +8,7 @@ from commitwright.engine.inputs import Inputs
 from commitwright.engine.method import Method, Template
 from commitwright.engine.prompter import Prompt
 from commitwright.engine.suggestion import Suggestion
-from commitwright.evaluation.systems.base import HISTORY, PREFIX, System, one_line
+from commitwright.evaluation.systems.base import HISTORY, PREFIX, System, whole_reply
 
 _SUBJECT_CHARS = 120
 
@@ -24,5 +24,5 @@ def _diff_and_latest_subjects(inputs: Inputs, _: object) -> Prompt:
 
 FLOOR = System(Method(_prefix_and_update), (PREFIX,))
 RECENT = System(
-    one_line(Template("recent", ("recent", "diff"), _diff_and_latest_subjects)), (HISTORY,), like_the_command=True
+    whole_reply(Template("recent", ("recent", "diff"), _diff_and_latest_subjects)), (HISTORY,), like_the_command=True
 )

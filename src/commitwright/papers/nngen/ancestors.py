@@ -1,6 +1,6 @@
 """NNGen in a replay: each commit's nearest neighbour among its own ancestors."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from commitwright.changes.diff import parse, render, within
 from commitwright.changes.exclude import Exclusions
@@ -13,9 +13,11 @@ from commitwright.papers.nngen.search import nearest
 from commitwright.papers.retrieval import MAX_DIFF_CHARS
 
 
-def nearest_ancestors(repo: Repo, commits: Sequence[tuple[str, str]], exclusions: Exclusions) -> list[Example | None]:
+def nearest_ancestors(
+    repo: Repo, commits: Sequence[tuple[str, str]], exclusions: Exclusions, hidden: Container[str] = ()
+) -> list[Example | None]:
     """Takes pairs of commit id and diff."""
-    windows = ancestors_of(repo, [commit for commit, _ in commits])
+    windows = ancestors_of(repo, [commit for commit, _ in commits], hidden)
     ancestors = list(dict.fromkeys(commit for window in windows for commit in window))
     subjects = human_subjects(entries_of(repo, ancestors))
     pool = [

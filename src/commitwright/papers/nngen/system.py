@@ -15,4 +15,4 @@ def _copy(inputs: Inputs, _: object) -> Suggestion:
     return Suggestion((inputs.example.message if inputs.example else "",))
 
 
-NNGEN = System(Method(_copy), (Input(_neighbour, ("nngen",)),))
+NNGEN = System(Method(_copy), (Input(_neighbour, ("nngen",), in_replay=("nngen_ancestors",)),))

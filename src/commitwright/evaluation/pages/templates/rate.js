@@ -5,6 +5,7 @@ const home = `commitwright ${data.study}${data.arbiter ? " arbiter" : ""}`;
 const memory = new Map();
 const DOUBLE_CLICK = { ms: 1000, pixels: 32 };
 const MENU_CLOSING_MS = 500;
+const TIE = "=";
 let rater, place, questions, cursor, lastAnswered;
 // Where and until when a press would be the second of a double click, and whether the first one moved the page.
 let echo = { until: 0 };
@@ -96,7 +97,9 @@ function openItem(at) {
     );
     return element("div", "card", heading, ...rows);
   });
-  if (item.choose) cards.push(element("div", "card", question("preferred", data.rubric.preference, Object.keys(item.messages))));
+  const choices = [...Object.keys(item.messages), ...(data.rubric.kind === "preference" ? [TIE] : [])];
+  if (item.choose) cards.push(element("div", "card", question("preferred", data.rubric.preference, choices)));
+  if (item.real) cards.unshift(element("div", "card real", element("p", "note", "The author's real message"), element("div", "message", item.real)));
   byId("messages").replaceChildren(...cards);
   byId("change").replaceChildren(diffView(item.diff));
   byId("change").scrollTop = 0;
@@ -182,7 +185,7 @@ function save() {
     return Object.keys(item.messages).map((letter) => {
       const given = criteria.filter((name) => `${letter} ${name}` in answers);
       const scores = Object.fromEntries(given.map((name) => [name, Number(answers[`${letter} ${name}`])]));
-      return { item: item.number, message: letter, scores, preferred: answers.preferred === letter };
+      return { item: item.number, message: letter, scores, preferred: [letter, TIE].includes(answers.preferred) };
     });
   });
   const file = { format: data.format, study: data.study, rater, arbiter: data.arbiter, saved: new Date(), browser: browserId(), ratings };
