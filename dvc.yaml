@@ -318,3 +318,14 @@ stages:
         - metrics/${item}/confusion.json: {cache: false}
         - metrics/${item}/repositories.json: {cache: false}
         - metrics/${item}/run.json: {cache: false}
+
+  grade:
+    foreach: ${selected}
+    do:
+      cmd: stages/python stages.grade ${item}
+      deps:
+        - data/${item}/plan/code/grade.json
+        - data/${item}/plan/grade.json
+        - data/${item}/predictions.json
+      outs:
+        - data/${item}/grades

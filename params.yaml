@@ -105,10 +105,85 @@ corpora:
         convention: free
         group: other
         test: 33
+      - git: https://github.com/angular/angular-cli
+        rev: "9a1b250bbd3617ce66ff67730075dcda054b5e79"
+        convention: angular
+        group: bodies
+        test: 25
+      - git: https://github.com/golang/tools
+        rev: "8f0f8c7bde0eea32e01e570a0e330c60a0cbaecc"
+        convention: component
+        group: bodies
+        test: 25
+      - git: https://github.com/libssh2/libssh2
+        rev: "250045f77ad9c906f65d9071d134bf9f8f9652db"
+        convention: component
+        group: bodies
+        test: 25
+      - git: https://github.com/ratatui/ratatui
+        rev: "527e1df9296e4b6d56dc665788ce558558b480c6"
+        convention: angular
+        group: bodies
+        test: 25
     filters: {format: null, drop_bots: true, drop_routine: true, newest: 1000}
     split: {by: replay, test: 100, valid: 100}
     systems: [floor, nngen, zero_shot, recent, arc_pr, draft, commitwright, commitwright_tuned]
     reference: commitwright_tuned
+
+  # A large general-purpose model writes and judges, through batch files: see docs/judging.md.
+  replay_large:
+    sources: &replayed
+      - git: https://github.com/commitizen-tools/commitizen
+        rev: "b66582e9462d1d6f7e72560fa49a1b2511ae30a2"
+        convention: angular
+      - git: https://github.com/nuxt/nuxt
+        rev: "4e0099839c3ea0483e6dc639e4be6d9bdffc3e56"
+        convention: angular
+      - git: https://github.com/vitejs/vite
+        rev: "a98c8d95d552c6fa98ab66fb810f5b39ad5abf49"
+        convention: angular
+      - git: https://github.com/vitest-dev/vitest
+        rev: "c3ba16b35847d27fb9f01f38cdcb047c77e121f8"
+        convention: angular
+      - git: https://github.com/fastapi/typer
+        rev: "9a7b2e83f6b62c750d6026b0de9ebf2026a8b8fa"
+        convention: gitmoji
+      - git: https://github.com/jquery/jquery
+        rev: "51eb576cca6ffce252dc152bf8e91d5230a0d887"
+        convention: component
+      - git: https://github.com/pallets/flask
+        rev: "2ac89889f4cc330eabd50f295dcef02828522c69"
+        convention: free
+      - git: https://github.com/angular/angular-cli
+        rev: "9a1b250bbd3617ce66ff67730075dcda054b5e79"
+        convention: angular
+      - git: https://github.com/golang/tools
+        rev: "8f0f8c7bde0eea32e01e570a0e330c60a0cbaecc"
+        convention: component
+      - git: https://github.com/libssh2/libssh2
+        rev: "250045f77ad9c906f65d9071d134bf9f8f9652db"
+        convention: component
+      - git: https://github.com/ratatui/ratatui
+        rev: "527e1df9296e4b6d56dc665788ce558558b480c6"
+        convention: angular
+    filters: {format: null, drop_bots: true, drop_routine: true, newest: 100}
+    split: {by: replay, test: 15, every: 6, valid: 0}
+    model: "batch:large"
+    systems: [floor, draft, recent, commitwright]
+    imported:
+      aicommits: {file: metrics/replay_large/answers/aicommits.jsonl}
+    reference: commitwright
+    judge: {model: "batch:large", against: recent}
+
+  # The same on the 100 commits before those, to try a change on. Git ignores its results.
+  replay_tuning:
+    sources: *replayed
+    filters: {format: null, drop_bots: true, drop_routine: true, newest: 200}
+    split: {by: replay, skip: 100, test: 6, every: 16, valid: 0}
+    model: "batch:large"
+    systems: [floor, draft, recent, commitwright]
+    reference: commitwright
+    judge: {model: "batch:large", against: recent}
 
 classifier:
   use: linear

@@ -15,8 +15,10 @@ from commitwright.engine.prompter import Prompter, PromptSettings
 from commitwright.errors import CommitwrightError
 from commitwright.evaluation.cost import Written, written_by
 from commitwright.evaluation.systems import load_system
+from commitwright.evaluation.unanswered import Unanswered
 from commitwright.models.base import PromptFormat
 from commitwright.models.cache import CachedBackend, CacheMiss, CacheOnlyBackend, key_of, save_replies
+from commitwright.models.replies import first_line
 from commitwright.store import Store
 from flows.cluster import MODEL_IN_USE
 from flows.pool import Result, in_parallel
@@ -50,6 +52,10 @@ def backend_of(model: NamedModel) -> CachedBackend:
     here = socket.gethostname()
     store = open_replies(_REPLIES if here == model.host else f"replies-{here}.sqlite")
     return CachedBackend(backend_named(model.name, model.runtime), store, exact=True)
+
+
+def unanswered_by(model: str, runtime: Runtime) -> Unanswered:
+    return Unanswered(backend_named(model, runtime), open_replies(), exact=True)
 
 
 def generate(
@@ -127,9 +133,10 @@ def try_formats(
     scores = {}
     for rendering, settings in forms.items():
         messages = generate(f"{title}, trying {rendering}", system, [inputs for inputs, _ in trial], settings, model)
+        lines = [first_line(written.message) for written in messages]
         overlaps = (
-            rouge_l(written.message, answer) + subject_rouge_l(written.message, answer, inputs.convention)
-            for written, (inputs, answer) in zip(messages, trial, strict=True)
+            rouge_l(line, answer) + subject_rouge_l(line, answer, inputs.convention)
+            for line, (inputs, answer) in zip(lines, trial, strict=True)
         )
         scores[rendering] = round(50 * mean(overlaps), 2)
     return scores

@@ -5,6 +5,7 @@ import os
 from prefect import flow
 
 from commitwright.errors import CommitwrightError
+from commitwright.evaluation import documents
 from flows.cluster import server_address
 from flows.project import editing, params
 from flows.project.run import Run, command, run_dvc
@@ -20,7 +21,12 @@ def reproduce() -> None:
     settings = params.load()
     for name in settings.selected:
         run = Run(name, settings)
-        print(f"{score_tables(run)}\nThe report is {run.data('report.html')}")
+        print(score_tables(run))
+        if run.corpus.judge:
+            from commitwright.evaluation.study.graded_run import GradedRun, graded_run_text
+
+            print(graded_run_text(documents.read(run.metrics("grades"), GradedRun, "a run's grades")), end="\n\n")
+        print(f"The report is {run.data('report.html')}")
 
 
 @flow(name="reproduce")

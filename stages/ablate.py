@@ -26,6 +26,7 @@ def main(name: str = "") -> None:
         "reference": ablation.systems[0],
         "imported": {},
         "curate": False,
+        "judge": None,
     }
     corpus["split"] = {**corpus["split"], "sample": ablation.pool + ablation.test}
     corpus["split"]["test"] = (ablation.test - 0.5) / (ablation.pool + ablation.test)

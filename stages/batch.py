@@ -1,51 +1,57 @@
-"""Exports a corpus's unanswered requests as a batch file, and imports the answers into the reply cache."""
+"""Exports a corpus's unanswered requests as batch files, and imports the answers into the reply cache."""
 
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from commitwright.engine.prompter import Prompter
 from commitwright.errors import CommitwrightError
+from commitwright.evaluation.unanswered import TakesBatches
 from commitwright.models import batch
-from commitwright.models.cache import CacheMiss, CacheOnlyBackend, save_replies
-from commitwright.models.endpoint import EndpointBackend
+from commitwright.models.cache import save_replies
 from commitwright.models.sampling import dropped_setting_error
 from commitwright.store import Store
 from flows.generate import open_replies
+from flows.project import editing
 from flows.project.backends import backend_named
 from flows.project.params import load
 from flows.project.run import Run, cache_folder, command, run_dvc
-from stages.generate import prompt_settings
-from stages.inputs_file import read_queries
+from stages.generate import writers_requests
+from stages.grade import judges_requests, studies_for
+
+_USAGE = """usage: stages/python stages.batch export|export-judge FILE_OR_FOLDER [CORPUS...]
+       stages/python stages.batch import FILE..."""
 
 
-def export(path: Path) -> None:
-    params = load()
-    runs = [Run(name, params) for name in params.selected]
-    backends = {
-        (run.name, name): backend_named(run.model(name), params.runtime)
-        for run in runs
-        for name in run.corpus.systems
-        if params.system(name).method.template
-    }
-    endpoints = {key: backend for key, backend in backends.items() if isinstance(backend, EndpointBackend)}
-    if not endpoints:
-        raise CommitwrightError("a batch is for an endpoint's model, and no selected system has one")
-    run_dvc("assemble")
-    bodies: dict[str, dict[str, Any]] = {}
-    for (corpus, name), backend in endpoints.items():
-        run, stored = Run(corpus, params), CacheOnlyBackend(backend, open_replies(), exact=True)
-        if list(forms := prompt_settings(run, name)) != ["chat"]:
-            raise CommitwrightError(f"a batch holds only chats: for {run.model(name)}, set writer.rendering to chat")
-        for query in (query for query in read_queries(run, name) if query.answer is None):
-            try:
-                params.system(name).method.write(query.inputs, Prompter(stored, forms["chat"]))
-            except CacheMiss as wanted:
-                bodies[wanted.key] = backend.batch_body(wanted.request)
-    batch.write_requests(bodies, path, _exported())
-    print(f"wrote {len(bodies)} requests to {path}")
+def export_writers(path: Path, corpora: Sequence[str]) -> None:
+    with _selected(corpora) as runs:
+        writers = [
+            (run, name)
+            for run in runs
+            for name in run.corpus.systems
+            if run.params.system(name).method.template
+            and isinstance(backend_named(run.model(name), run.params.runtime), TakesBatches)
+        ]
+        if not writers:
+            raise CommitwrightError("a batch is for an endpoint's model, and no selected system has one")
+        run_dvc("assemble")
+        _write({f"{run.name}-{name}": writers_requests(run, name) for run, name in writers}, path)
 
 
-def import_(path: Path) -> None:
+def export_judge(path: Path, corpora: Sequence[str]) -> None:
+    with _selected(corpora) as runs:
+        if not (judges := [(run, run.corpus.judge.model) for run in runs if run.corpus.judge]):
+            raise CommitwrightError("no selected corpus has a `judge` in params.yaml")
+        run_dvc("report")
+        requests = {
+            f"{run.name}-judge-{rubric}": judges_requests(run, model, study)
+            for run, model in judges
+            for rubric, study in studies_for(run).items()
+        }
+        _write(requests, path)
+
+
+def import_answers(path: Path) -> None:
     answers = batch.read_answers(path, _exported())
     save_replies(open_replies(), answers.replies)
     print(f"imported {len(answers.replies)} answers; {len(answers.failures)} requests had failed and remain unanswered")
@@ -53,14 +59,39 @@ def import_(path: Path) -> None:
         raise dropped_setting_error(f"{path}: the model rejected `{rejected[0]}`", rejected[0])
 
 
+@contextmanager
+def _selected(corpora: Sequence[str]) -> Iterator[list[Run]]:
+    with editing.sole_editor(), editing.changed({"selected": list(corpora)}) if corpora else nullcontext():
+        params = load()
+        yield [Run(name, params) for name in params.selected]
+
+
+def _write(requests: Mapping[str, dict[str, Any]], path: Path) -> None:
+    """A folder gets a file for each name that has requests."""
+    if path.is_dir():
+        files = {path / f"{name}.jsonl": bodies for name, bodies in requests.items() if bodies}
+    else:
+        files = {path: {key: body for bodies in requests.values() for key, body in bodies.items()}}
+    for file, bodies in files.items():
+        batch.write_requests(bodies, file, _exported())
+        print(f"wrote {len(bodies)} requests to {file}")
+    if not files:
+        print("every request has been answered")
+
+
 def _exported() -> Store:
     return Store(cache_folder() / "exported.sqlite")
 
 
-def main(*arguments: str) -> None:
-    if len(arguments) != 2 or arguments[0] not in ("export", "import"):
-        raise CommitwrightError("usage: stages/python stages.batch export|import FILE")
-    (export if arguments[0] == "export" else import_)(Path(arguments[1]))
+def main(action: str = "", *arguments: str) -> None:
+    exports = {"export": export_writers, "export-judge": export_judge}
+    if not arguments or action not in (*exports, "import"):
+        raise CommitwrightError(_USAGE)
+    if action in exports:
+        exports[action](Path(arguments[0]), arguments[1:])
+    else:
+        for name in arguments:
+            import_answers(Path(name))
 
 
 if __name__ == "__main__":

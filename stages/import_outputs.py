@@ -30,12 +30,14 @@ def main(run: Run) -> None:
             if source.against:
                 others = texts_in(rows_in(path), source.against, path)
                 real = real | {
-                    key: text for key, text in others.items() if commits[key]["repo"] not in source.unless_in
+                    key: text.partition("\n")[0]
+                    for key, text in others.items()
+                    if commits[key]["repo"] not in source.unless_in
                 }
             else:
                 blanks = {"seconds": pl.lit(None, pl.Float64), "example_type": pl.lit(None, pl.String)}
                 (output / name).mkdir()
-                written = test.with_columns(message=pl.col("id").replace_strict(messages), **blanks)
+                written = test.with_columns(message=pl.col("id").replace_strict(messages), sure=True, **blanks)
                 written.write_parquet(output / name / "messages.parquet")
             if len(messages) > test.height:
                 measured[name] = _measure(run, commits, messages, real)
@@ -49,7 +51,8 @@ def _measure(run: Run, commits: dict[str, Any], messages: dict[str, str], real: 
     convention, rows = run.corpus.filters.format or "free", []
     for key, message in messages.items():
         outcome = Outcome(message, real[key], convention, commits[key]["diff"].lower())
-        rows.append({"repo": commits[key]["repo"], **measure(outcome, _synonyms()), **eri_scores(message, real[key])})
+        papers = eri_scores(message.partition("\n")[0], real[key])
+        rows.append({"repo": commits[key]["repo"], **measure(outcome, _synonyms()), **papers})
     return rows
 
 

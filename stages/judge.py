@@ -1,5 +1,6 @@
 """Has a model fill in a study's rubric through the generate flow. It is no DVC stage: a study is made by hand."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,11 +14,12 @@ from flows.project.params import load
 from flows.project.run import command
 
 
-class _OmittingBackend:
+class OmittingBackend:
     """The judge has a temperature and a token limit of its own. This omits those that are null in params.yaml."""
 
-    def __init__(self, backend: Backend, nulls: dict[str, Any]) -> None:
-        self._backend, self._nulls = backend, nulls
+    def __init__(self, backend: Backend, omitted: Sequence[str]) -> None:
+        self._backend = backend
+        self._nulls: dict[str, Any] = dict.fromkeys(omitted)
         self.identity, self.formats, self.local = backend.identity, backend.formats, backend.local
 
     def probe(self) -> str:
@@ -34,8 +36,7 @@ def main(*arguments: str) -> None:
     backend = backend_of(NamedModel(arguments[1] if arguments[1:] else params.writer.model, params.runtime))
     threads = 1 if backend.local else params.runtime.concurrency
     map_questions = partial(in_shards, f"{folder.path.name}, model-labelled", threads=threads, unit="question")
-    nulls = {name: None for name in ("max_tokens", "temperature") if getattr(params.writer, name) is None}
-    print(folder.save_judgement(judge(folder.study, _OmittingBackend(backend, nulls), map_questions)))
+    print(folder.save_judgement(judge(folder.study, OmittingBackend(backend, params.writer.omitted), map_questions)))
 
 
 if __name__ == "__main__":

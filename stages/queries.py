@@ -12,6 +12,12 @@ def queries(run: Run) -> pl.DataFrame:
     return pl.concat([dataset.filter(split="test"), trial]).collect()
 
 
+def hidden_commits(run: Run) -> set[str]:
+    """Those that no history may show: the test commits of a replay that spaces them."""
+    test = pl.scan_parquet(run.data("dataset.parquet")).filter(split="test").select("sha")
+    return set(test.collect()["sha"]) if run.corpus.split.every > 1 else set()
+
+
 def race_training_commits(run: Run) -> pl.DataFrame:
     """The commits that RACE is trained on; none if the corpus does not list it."""
     train = pl.scan_parquet(run.data("dataset.parquet")).filter(split="train")

@@ -21,7 +21,16 @@ from flows.project.run import Run, read_json, stage, write_json
 from flows.report import publish
 from stages.results import gather
 
-_HEADLINES = ("subject_rouge_l", "rouge_l", "bleu", "type_accuracy", "prefix_accuracy", "match_accuracy")
+_HEADLINES = (
+    "subject_rouge_l",
+    "rouge_l",
+    "bleu",
+    "type_accuracy",
+    "prefix_accuracy",
+    "match_accuracy",
+    "message_rouge_l",
+    "body_accuracy",
+)
 
 
 def main(run: Run) -> None:
@@ -82,11 +91,13 @@ def provenance(run: Run) -> dict[str, Any]:
     # A writer stops rather than drop a setting, so a reply that says what was sent vouches for the configured ones.
     vouched = all("replies" in used and all(origin["sent"] for origin in used["replies"]) for used in usage.values())
     unproven = None if vouched else {"writer": {"max_tokens", "temperature", "top_p"}}
+    settings = run.params.model_dump(include={"classifier", "embedding", "retrieval", "writer"}, exclude=unproven)
+    settings["writer"]["model"] = run.corpus.model or run.params.writer.model
     return {
         "commit": Repo(Path()).resolve("HEAD"),
         "reference": run.corpus.reference,
         "upper_bounds": [system for system in run.corpus.systems if run.params.system(system).upper_bound],
-        "settings": run.params.model_dump(include={"classifier", "embedding", "retrieval", "writer"}, exclude=unproven),
+        "settings": settings,
         "usage": usage,
     }
 

@@ -18,7 +18,8 @@ from commitwright.models.hub import revision_of
 from commitwright.papers.corpora import mcmd
 from commitwright.papers.ericommitter.what_why import labels
 from commitwright.store import fingerprint
-from flows.project.params import checking
+from flows.project.backends import backend_named
+from flows.project.params import Judge, checking
 from flows.project.run import Run, cache_folder, mirror_folder, stage, write_json
 from stages.dependencies import code_hashes, stage_modules
 from stages.system_plan import system_plan
@@ -32,7 +33,8 @@ def main(run: Run) -> None:
     # Systems are loaded by name, which no import shows.
     plan["code/assemble"] |= code_hashes(*(SYSTEMS[params.method(name)] for name in listed))
     plan |= {stage: stage in needed for stage in ("classify", "nngen", "lexical")}
-    plan |= {"history": run.corpus.split.by == "replay", "curate": run.corpus.curate}
+    history = {"nngen": "nngen_ancestors" in needed, "every": run.corpus.split.every}
+    plan |= {"history": history if run.corpus.split.by == "replay" else None, "curate": run.corpus.curate}
     models = {
         "finetune": ("classifier.encoder.model", params.classifier.encoder.model),
         "embed": ("embedding.model", params.embedding.model),
@@ -49,15 +51,23 @@ def main(run: Run) -> None:
     plan["tuning_examples"] = plan["tune"] and params.tuning.commits
     plan["pool"] = run.corpus.pool.model_dump() if "pool" in needed else None
     plan["what_why"] = _what_why(run) if run.corpus.curate or ("pool" in needed and run.corpus.pool.what_why) else None
-    with checking(f"corpora.{run.name}.imported"):
-        plan["imported"] = {
-            name: [_digest(Path(item.file)), item.model_dump()] for name, item in run.corpus.imported.items()
-        }
+    # A missing file stops only the stage that reads it: the stages before may be needed to make it.
+    plan["imported"] = {
+        name: [Path(item.file).expanduser().is_file() and _digest(Path(item.file)), item.model_dump()]
+        for name, item in run.corpus.imported.items()
+    }
+    plan["grade"] = _judge(run, run.corpus.judge) if run.corpus.judge else None
     plan["report"] = fingerprint(repr(ablations_of(run.name)), repr(read_study_results(run.name)))
     plan["wordnet"] = _has_wordnet()
     plan["sources"] = [_source(run, number, source) for number, source in enumerate(run.corpus.sources)]
     for name, content in plan.items():
         write_json(run.data(f"plan/{name}.json"), content)
+
+
+def _judge(run: Run, judge: Judge) -> dict[str, Any]:
+    with checking(f"corpora.{run.name}.judge.model"):
+        identity = backend_named(judge.model, run.params.runtime).identity
+    return {"model": identity, "pair": [run.corpus.reference, judge.against], "omitted": run.params.writer.omitted}
 
 
 def _what_why(run: Run) -> list[Any]:

@@ -19,10 +19,14 @@ def gather(
 ) -> Results:
     written = {name: pl.read_parquet(run.messages(name)) for name in run.corpus.scored}
     messages = {name: dict(frame.select("id", "message").rows()) for name, frame in written.items()}
+    guessed = {name: set(frame.filter(sure=False)["id"]) for name, frame in written.items()}
     commits = []
     for row in pl.scan_parquet(run.data("dataset.parquet")).filter(split="test").collect().to_dicts():
         by_system = {name: found[row["id"]] for name, found in messages.items()}
-        commits.append(Predicted(row["sha"], row["repo"], row["time"], row["message"], by_system, row["diff"]))
+        unsure = [name for name, ids in guessed.items() if row["id"] in ids]
+        commits.append(
+            Predicted(row["sha"], row["repo"], row["time"], row["message"], by_system, row["diff"], row["body"], unsure)
+        )
     classifiers = read_json(run.metrics("classifier"))
     return Results(
         Predictions(run.name, commits),

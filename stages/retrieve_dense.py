@@ -4,7 +4,7 @@ import polars as pl
 
 from commitwright.history.index import ancestors_of
 from flows.project.run import Run, stage
-from stages.queries import queries, race_training_commits
+from stages.queries import hidden_commits, queries, race_training_commits
 
 
 def main(run: Run) -> None:
@@ -28,7 +28,8 @@ def main(run: Run) -> None:
 
 
 def _ancestors(run: Run, commits: pl.DataFrame) -> pl.DataFrame:
-    shas = pl.Series(ancestors_of(run.repo(commits["source"][0]), commits["sha"].to_list()), dtype=pl.List(pl.String))
+    windows = ancestors_of(run.repo(commits["source"][0]), commits["sha"].to_list(), hidden_commits(run))
+    shas = pl.Series(windows, dtype=pl.List(pl.String))
     pairs = commits.select("repo", query="id", sha=shas).explode("sha")
     return pairs.select("query", id=pl.format("{}@{}", "repo", "sha"))
 

@@ -29,10 +29,12 @@ def main(run: Run) -> None:
             message, example_type = written[commit["id"]]
             convention = conventions[commit["id"]]
             types = CONVENTIONS[convention].TYPES if run.corpus.filters.format else ()
-            outcome = Outcome(message, commit["message"], convention, shown[commit["id"]], types, example_type)
-            labels = {"true_type": split(commit["message"], convention).type, "type": split(message, convention).type}
+            body = commit["body"] if run.corpus.sources[commit["source"]].git else None
+            outcome = Outcome(message, commit["message"], convention, shown[commit["id"]], types, example_type, body)
+            line = message.partition("\n")[0]
+            labels = {"true_type": split(commit["message"], convention).type, "type": split(line, convention).type}
             place = {key: commit[key] for key in ("id", "repo", "group")}
-            papers = eri_scores(message, commit["message"]) if as_in_paper else {}
+            papers = eri_scores(line, commit["message"]) if as_in_paper else {}
             rows.append({"system": system, **place, **labels, **measure(outcome, synonyms), **papers})
     pl.DataFrame(rows, infer_schema_length=None).write_parquet(run.data("statistics.parquet"))
 

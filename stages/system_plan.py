@@ -25,7 +25,8 @@ def system_plan(run: Run, name: str) -> dict[str, Any] | None:
         return None
     plan: dict[str, Any] = {"code": code_hashes(SYSTEMS[run.params.method(name)])}
     if template := run.params.system(name).method.template:
-        with checking(f"systems.{name}.model" if run.params.systems[name].model else "writer.model"):
+        shared = f"corpora.{run.name}.model" if run.corpus.model else "writer.model"
+        with checking(f"systems.{name}.model" if run.params.systems[name].model else shared):
             backend = backend_named(run.model(name), run.params.runtime)
             plan["model"] = backend.identity
         plan["prompts"] = {

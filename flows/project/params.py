@@ -36,12 +36,21 @@ class Imported(Section):
     unless_in: list[str] = Field(default_factory=list)
 
 
+class Judge(Section):
+    model: str
+    against: str
+    """The system that the reference is compared with, by preference."""
+
+
 class Corpus(Section):
     sources: list[Source] = Field(min_length=1)
     filters: Filters
     split: Split
     systems: list[str] = Field(min_length=1)
     reference: str
+    model: str | None = None
+    """In place of `writer.model`."""
+    judge: Judge | None = None
     pool: Pool = Pool()
     curate: bool = False
     imported: dict[str, Imported] = Field(default_factory=dict)
@@ -62,6 +71,8 @@ class Corpus(Section):
             raise ValueError("every source has a `side` in a split that is `given`, and none in any other")
         if both := set(self.systems) & set(self.imported):
             raise ValueError(f"{min(both)} is both a system and imported")
+        if self.judge and self.judge.against not in set(self.scored) - {self.reference}:
+            raise ValueError("`judge.against` should be one of this corpus's systems, other than the reference")
         return self
 
 
@@ -100,6 +111,11 @@ class Writer(Section):
     max_tokens: PositiveInt | None
     temperature: float | None = Field(ge=0)
     top_p: float | None = Field(default=1.0, gt=0, le=1)
+
+    @property
+    def omitted(self) -> list[str]:
+        """The settings that are left to the model, in a judge's requests too."""
+        return [name for name in ("max_tokens", "temperature") if getattr(self, name) is None]
 
 
 class Training(Section):
@@ -215,7 +231,7 @@ class Params(Section):
                 stages = self.stages(corpus, name)
             except ValueError as limit:
                 raise ValueError(f"{name} {limit}") from None
-            if "tune" in stages and self.systems.get(name, Entry()).model:
+            if "tune" in stages and (corpus.model or self.systems.get(name, Entry()).model):
                 raise ValueError(f"{name} is tuned from writer.model, so it takes no model of its own")
 
 

@@ -43,7 +43,7 @@ class Run:
 
     def model(self, system: str) -> str:
         """As params.yaml names it."""
-        return self.params.systems[system].model or self.params.writer.model
+        return self.params.systems[system].model or self.corpus.model or self.params.writer.model
 
     def trained_model(self, system: str) -> str:
         """The model that writes for the system: the tuned one, if it asks for that and tuning kept one."""

@@ -113,7 +113,9 @@ def test_a_batch_answered_elsewhere_stands_in_for_the_endpoint(ran, tmp_path):
 def test_score_gives_what_the_pipeline_tracks(ran):
     commits = json.loads((ran.path / "data/self/predictions.json").read_text())["commits"]
     messages, diffs = [commit["messages"]["nngen"] for commit in commits], [commit["diff"] for commit in commits]
-    scores = commitwright.score(messages, [f"{commit['real']} (#12)\n\nA body." for commit in commits], diffs=diffs)
+    scores = commitwright.score(
+        messages, [f"{commit['real']} (#12)\n\nAcked-by: Bo" for commit in commits], diffs=diffs
+    )
     tracked = ran.metrics("scores")["nngen"]
     assert tracked.keys() - scores.keys() == {"match_accuracy"}
     for name in scores.keys() - {"n"}:
