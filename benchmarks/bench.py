@@ -34,6 +34,11 @@ class Bench:
         self.git("reset", "--quiet", "--hard", commit)
         self.git("reset", "--quiet", "--soft", "HEAD^")
 
+    def stage_without_files(self, commit: str) -> None:
+        """Quicker, and enough for a tool that reads only the index."""
+        self.git("update-ref", "--no-deref", "HEAD", f"{commit}^")
+        self.git("read-tree", commit)
+
 
 def serve(answer: Callable[[dict[str, Any]], Reply], at_once: bool = False) -> str:
     """Starts an OpenAI-compatible server on loopback, for chats and completions, and gives its address.
