@@ -20,7 +20,7 @@ sentences = st.lists(st.sampled_from(WORDS), min_size=4, max_size=8, unique=True
 
 
 def measured(message, reference, wordnet, convention="angular"):
-    return measure(Outcome(message, reference, convention, ""), wordnet) | eri_scores(message, reference)
+    return measure(Outcome(message, reference, convention, "", body=""), wordnet) | eri_scores(message, reference)
 
 
 @given(messages, messages, st.sampled_from(list(CONVENTIONS)))
@@ -50,4 +50,6 @@ def test_the_headline_ignores_prefix_and_case_and_direction(first, second):
 def test_summed_counts_give_corpus_bleu(pairs):
     written, real = zip(*pairs, strict=True)
     found = values([measured(*pair, None) for pair in pairs], ["bleu"])["bleu"]
-    assert found == pytest.approx(corpus_bleu(list(map(spaced, written)), [real]).score, abs=0.001)
+    assert found == pytest.approx(
+        corpus_bleu([spaced(text.split("\n")[0]) for text in written], [real]).score, abs=0.001
+    )

@@ -44,8 +44,8 @@ def judged():
 
 def test_a_grade_is_one_blind_request_a_commit_in_a_balanced_order(model):
     run = run_with_bodies(8)
-    run["commits"][2]["diff"] += "\n@@ -9,0 +10,650 @@" + "".join(
-        f"\n+line number {number} of a long change" for number in range(650)
+    run["commits"][2]["diff"] += "\n@@ -9,0 +10,550 @@" + "".join(
+        f"\n+line number {number} of a long change" for number in range(550)
     )
     create("--rubric", "grade", run=run)
     model.default = fair_judge
@@ -53,7 +53,7 @@ def test_a_grade_is_one_blind_request_a_commit_in_a_balanced_order(model):
     assert len(model.prompts) == 8
     assert not re.search("alpha_system|handle case|author's reason", "".join(model.prompts))
     assert all("    Subject\n\n    - one\n" in prompt for prompt in model.prompts)
-    assert any("number 649 of" in prompt for prompt in model.prompts)
+    assert any("number 549 of" in prompt for prompt in model.prompts)
     assert Counter("Subject" in messages_in(prompt)["A"] for prompt in model.prompts) == {True: 4, False: 4}
     grades = judged()["panel"]["grades"]
     assert grades["alpha_system"]["as_is"] == {"value": 1, "ci_low": pytest.approx(0.6756, abs=1e-4), "ci_high": 1}
