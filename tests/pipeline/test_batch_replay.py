@@ -12,7 +12,7 @@ TESTED = ["caribou", "ferret", "ibex"]
 VERDICT = json.dumps({"preferred": "A", **{letter: {"grade": 2, "truth": 1} for letter in "ABCD"}})
 
 
-def test_it_hides_its_test_messages_and_is_scored_again_from_tracked_answers(pipeline, tmp_path):
+def test_it_hides_its_test_messages_and_is_scored_again_from_tracked_answers(pipeline, endpoint, tmp_path):
     pipeline.source.extend(
         (f"fix(cache): feed the {word}\n\nThe {word} was hungry.", {"src/cache.py": f"limit = {number}\n"}, PERSON)
         for number, word in enumerate(WORDS)
@@ -69,4 +69,4 @@ def test_it_hides_its_test_messages_and_is_scored_again_from_tracked_answers(pip
     pipeline.run("stages/python", *stage_of["export"])
     pipeline.run("stages/python", *stage_of["export-judge"])
     assert tracked == {path: path.read_text() for path in tracked}
-    assert not pipeline.endpoint.requests
+    assert not endpoint.requests
