@@ -7,10 +7,10 @@ from typing import Any
 from commitwright.changes.diff import parse
 from commitwright.changes.grounding import evidence
 from commitwright.conventions import CONVENTIONS, split
-from commitwright.conventions.message import subject_line
+from commitwright.conventions.message import body_of, subject_line
 from commitwright.conventions.style import detect
 from commitwright.errors import CommitwrightError
-from commitwright.evaluation.bodies import body_of, own_words
+from commitwright.evaluation.bodies import own_words
 from commitwright.evaluation.metrics import wordnet
 from commitwright.evaluation.metrics.aggregate import aggregate
 from commitwright.evaluation.metrics.statistics import Outcome, measure

@@ -1,7 +1,7 @@
 import pytest
 
 import commitwright
-from commitwright.evaluation.bodies import body_of
+from commitwright.conventions.message import body_of
 
 SUBJECT, BODY = "fix(io): close the file", "It leaked a handle\non every retry."
 TRAILERS = "Fixes #12\n\nSigned-off-by: Ann <ann@example.org>"

@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from commitwright.changes.diff import parse
-from commitwright.conventions.message import subject_line
-from commitwright.evaluation.bodies import body_of
+from commitwright.conventions.message import body_of, subject_line
 from commitwright.evaluation.corpora.commit import Commit, CommitFilter
 from commitwright.git.history import entries, patches
 from commitwright.git.repo import Repo

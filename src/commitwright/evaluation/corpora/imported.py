@@ -7,9 +7,10 @@ from typing import Any
 
 from commitwright import disk
 from commitwright.changes.secrets import redact
+from commitwright.conventions.message import body_of
 from commitwright.errors import CommitwrightError
 from commitwright.evaluation import documents
-from commitwright.evaluation.bodies import body_of, joined
+from commitwright.evaluation.bodies import joined
 from commitwright.evaluation.corpora.commit import one_line
 
 Row = Mapping[str, Any]

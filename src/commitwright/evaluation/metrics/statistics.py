@@ -9,8 +9,9 @@ from sacrebleu.metrics.bleu import BLEU
 
 from commitwright.changes.grounding import ungrounded
 from commitwright.conventions import CONVENTIONS, split
+from commitwright.conventions.message import body_of
 from commitwright.conventions.style import Style
-from commitwright.evaluation.bodies import body_of, joined, own_words
+from commitwright.evaluation.bodies import joined, own_words
 from commitwright.evaluation.metrics.b_norm import b_norm
 from commitwright.evaluation.metrics.log_mnext import log_mnext
 from commitwright.evaluation.metrics.rouge import common_subsequence, rouge_l, subject_rouge_l
