@@ -46,6 +46,8 @@ class FileChange:
     """The patch of a copy holds only how it differs from its original."""
     uncut: str = field(default="", compare=False, repr=False)
     """The whole patch, if it is of a kind whose edits may lie far behind its noise."""
+    whole: str = field(default="", repr=False, compare=False)
+    """`raw` with all of the file as its context, where that was read. It serves only to find secrets."""
 
     @cached_property
     def role(self) -> Role:
@@ -80,7 +82,7 @@ class FileChange:
     def _redacted(self, patch: str) -> str:
         if self.role == "secret" or (self.old_path != self.path and role_of(self.old_path) == "secret"):
             return ""
-        return redact_patch(printable(patch), self.path)
+        return redact_patch(printable(patch), self.path, printable(self.whole))
 
     @property
     def omission(self) -> Omission:

@@ -26,4 +26,4 @@ def secret_warning(change: Change) -> str | None:
 
 
 def _adds_secret(file: FileChange) -> bool:
-    return adds_secret(printable(file.raw), file.path)
+    return adds_secret(printable(file.raw), file.path, printable(file.whole))

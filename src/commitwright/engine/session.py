@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from commitwright import settings
 from commitwright.changes.diff import Change, FileChange, printable
-from commitwright.changes.limits import parse_pending
+from commitwright.changes.pending import pending_change
 from commitwright.changes.secret_warning import secret_warning
 from commitwright.conventions.hints import redact_hint
 from commitwright.engine.chosen_prefix import with_chosen_prefix
@@ -79,10 +79,11 @@ class Session:
 
     def inputs(self, pending: staged.Pending, options: Options) -> Inputs:
         """Parses the change and looks it up in the history."""
-        whole = parse_pending(pending.patch)
-        change = self.visible(whole)
-        if change == whole:  # a message may tell what an excluded file holds
-            options = replace(options, existing=(options.previous,) if options.previous else pending.messages)
+        change = pending_change(self.repo, pending, self.visible)
+        existing = (options.previous,) if options.previous else pending.messages
+        # A message may tell what an excluded file holds.
+        if existing and change is not _ALL_EXCLUDED and len(change) == f"\n{pending.patch}".count("\ndiff --git "):
+            options = replace(options, existing=existing)
         if warning := secret_warning(change):
             self.notify(warning)
         if self.repo is None:

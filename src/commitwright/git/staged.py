@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from commitwright.git.history import MAX_PATCH_BYTES, entries
 from commitwright.git.repo import PATCH_OPTIONS, Repo, failure
 
 _MAX_MESSAGES = 50
+_ALL_LINES = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,8 @@ class Pending:
     patch: str
     base: str | None
     """The newest commit that may serve as an example; None before the first commit."""
+    command: tuple[str, ...] = ()
+    """The git command that compared the two sides; empty for a diff that was handed in."""
     messages: tuple[str, ...] = ()
     """Those of a range's commits, oldest first."""
 
@@ -50,22 +54,38 @@ def staged(repo: Repo, *, amend: bool = False, tracked: bool = False) -> Pending
     if amend and base is None:
         base = _parent(repo, _commit(repo, "HEAD"))
     where = ("--ita-invisible-in-index", "--cached") if not tracked else ()
-    patch = _patch(repo, "diff-index", *where, base or _empty_tree(repo), "--")
+    command = ("diff-index", *where, base or _empty_tree(repo), "--")
+    patch = _patch(repo, *command)
     if (tracked or "* Unmerged path " in patch) and repo.run("ls-files", "--unmerged"):
         raise CommitwrightError("there are unresolved conflicts: resolve them and run `git add`")
     if not patch:
         raise CommitwrightError(
             "the amended commit would be empty" if amend else "nothing is staged: run `git add` first"
         )
-    return Pending(patch, base)
+    return Pending(patch, base, command)
 
 
 def between(repo: Repo, revisions: str) -> Pending:
     base, tip = ends(repo, revisions)
-    if not (patch := _patch(repo, "diff-tree", base or _empty_tree(repo), tip, "--")):
+    command = ("diff-tree", base or _empty_tree(repo), tip, "--")
+    if not (patch := _patch(repo, *command)):
         raise CommitwrightError(f"{revisions} changes nothing")
     commits = entries(repo, "--no-merges", f"--max-count={_MAX_MESSAGES}", tip, *([f"^{base}"] if base else []))
-    return Pending(patch, base, tuple(reversed([commit.message for commit in commits])))
+    return Pending(patch, base, command, tuple(reversed([commit.message for commit in commits])))
+
+
+def with_full_context(repo: Repo, pending: Pending, paths: Iterable[str]) -> str:
+    """The patch of these paths with each file whole around its changes, cut off at MAX_PATCH_BYTES."""
+    command, *sides = pending.command
+    literal = Repo(repo.path, {**repo.env, "GIT_LITERAL_PATHSPECS": "1"})
+    with literal.start(command, *PATCH_OPTIONS, f"--unified={_ALL_LINES}", *sides, *paths) as process:
+        assert process.stdout
+        patch = process.stdout.read(MAX_PATCH_BYTES)
+        if len(patch) == MAX_PATCH_BYTES:
+            process.kill()
+        elif process.wait():
+            raise failure(process.communicate()[1])
+    return decoded(patch)
 
 
 def ends(repo: Repo, revisions: str) -> tuple[str | None, str]:

@@ -71,6 +71,7 @@ _RULES: dict[str, tuple[Callable[[Any], object], str]] = {
 }
 STYLE_KEYS = ("convention", "types", "scopes", "max_length", "language", "exclude", "instructions", "body")
 
+_BACKSLASH_ADVICE = "between double quotes a backslash starts an escape, so write paths with /"
 _LIKE_EXCLUDE = re.compile("exclu|ignore|skip|omit|hid|private|path")
 _STRAY_FILES = {
     "pyproject.toml": r"^ *(?:\[tool\.commitwright\b.*\n(?:(?! *\[).*\n)*? *|(?:tool\.)?commitwright\b.*\b)exclude\b",
@@ -125,7 +126,8 @@ def _toml(text: str, path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise CommitwrightError(f"{path} is not valid TOML: {error}") from None
+        advice = f"; {_BACKSLASH_ADVICE}" if "\\" in str(error) or "hex value" in str(error) else ""
+        raise CommitwrightError(f"{path} is not valid TOML: {error}{advice}") from None
 
 
 def checked(values: Mapping[str, Any], origin: str) -> dict[str, Any]:
@@ -138,6 +140,10 @@ def checked(values: Mapping[str, Any], origin: str) -> dict[str, Any]:
                 value = int(value) if value.strip().isdigit() else float(value)
         if key == "body":
             value = {"true": "always", "false": "never"}.get(str(value).lower(), str(value).strip().lower())
+        for pattern in value if key == "exclude" and isinstance(value, list) else ():
+            if isinstance(pattern, str) and not pattern.isprintable():
+                cause = f"the exclude pattern {pattern!r} has a control character"
+                raise CommitwrightError(f"{origin}: {cause}; {_BACKSLASH_ADVICE}")
         accepts, expected = _RULES[key]
         if not accepts(value):
             raise CommitwrightError(f"{origin}: {key} should be {expected}")

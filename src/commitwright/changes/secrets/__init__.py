@@ -2,11 +2,13 @@
 
 import re
 import zlib
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count
 
 from commitwright.changes.secrets import formats
-from commitwright.changes.secrets.files import syntax_of
+from commitwright.changes.secrets.files import is_translation, syntax_of
 from commitwright.changes.secrets.names import has_hint
 from commitwright.changes.secrets.values import Span, is_wordlike
 
@@ -16,6 +18,7 @@ MASK = "REDACTED"
 _MASK_NUMBERS = 90_000
 _MASKED = re.compile(rf"\[{MASK}(?::\d+)?\]")
 _HUNK_HEADING = re.compile(r"^@@(?:[-+0-9, ]+@@)?", re.M)
+_PATCH_LINE = re.compile(r"^(?:(?P<heading>@@[-+0-9, ]+@@ )|.)(?P<text>.*)", re.M)
 _MAX_REPEATED_VALUES = 50
 
 
@@ -25,21 +28,43 @@ def redact(text: str) -> str:
     return _masked(text, spans, (f"[{MASK}:{number}]" if number > 1 else f"[{MASK}]" for number in count(1)))
 
 
-def redact_patch(hunks: str, path: str) -> str:
-    """Masks are numbered from a start that the path gives, so they differ between files and reveal nothing."""
-    sides = _sides(hunks)
-    secrets = {span for side in sides for span in _secrets(side, path)}
-    spans = [*secrets, *_repeats(hunks, secrets), *(span for side in sides for span in formats.random_words(side))]
+def redact_patch(hunks: str, path: str, whole: str = "") -> str:
+    """`whole` is the same patch with all of the file as its context, where that is known.
+
+    Masks are numbered from a start that the path gives, so they differ between files and reveal nothing.
+    """
+    secrets = _in_patch(hunks, path, whole)
+    random_words = (span for side in _sides(hunks) for span in formats.random_words(side))
     first = zlib.crc32(path.encode(errors="replace")) % _MASK_NUMBERS
-    return _masked(hunks, spans, (f"[{MASK}:{number}]" for number in count(first)))
+    masks = (f"[{MASK}:{number}]" for number in count(first))
+    return _masked(hunks, [*secrets, *_repeats(hunks, secrets), *random_words], masks)
 
 
-def adds_secret(hunks: str, path: str) -> bool:
+def adds_secret(hunks: str, path: str, whole: str = "") -> bool:
     """Whether an added line has a credential that the file did not have. A mere hash or random word does not count."""
-    found = {
-        (hunks[hunks.rfind("\n", 0, a) + 1], hunks[a:b]) for side in _sides(hunks) for a, b in _secrets(side, path)
-    }
+    found = {(hunks[hunks.rfind("\n", 0, start) + 1], hunks[start:end]) for start, end in _in_patch(hunks, path, whole)}
     return bool({value for sign, value in found if sign == "+"} - {value for sign, value in found if sign != "+"})
+
+
+def _in_patch(hunks: str, path: str, whole: str = "") -> set[Span]:
+    secrets = {span for side in _sides(hunks) for span in _secrets(side, path)}
+    return secrets.union(_carried_over(whole, _in_patch(whole, path), hunks)) if whole else secrets
+
+
+def _carried_over(whole: str, secrets: Iterable[Span], hunks: str) -> Iterator[Span]:
+    """The secrets of `whole`, at the places where `hunks` has the same lines."""
+    starts = [0, *(line_break.end() for line_break in re.finditer("\n", whole))]
+    lines = [line[1:].rstrip() for line in whole.split("\n")]
+    columns = defaultdict[str, set[Span]](set)
+    for start, end in secrets:
+        number = bisect_right(starts, start) - 1
+        columns[lines[number]].add((start - starts[number] - 1, end - starts[number] - 1))
+    for line in _PATCH_LINE.finditer(hunks):
+        text, offset = line["text"].rstrip(), line.start("text")
+        # A hunk's heading quotes the start of an earlier line.
+        sources = [known for known in columns if known.startswith(text)] if line["heading"] and text else [text]
+        spans = {span for source in sources for span in columns.get(source, ())}
+        yield from ((offset + start, offset + min(end, len(text))) for start, end in spans if 0 <= start < len(text))
 
 
 def _secrets(text: str, path: str) -> Iterator[Span]:
@@ -47,8 +72,14 @@ def _secrets(text: str, path: str) -> Iterator[Span]:
     if has_hint(text) or "data" in text.lower():
         from commitwright.changes.secrets import bindings, tables  # compiling their patterns takes a few milliseconds
 
-        yield from bindings.named_values(text, syntax_of(path))
+        named = bindings.named_values(text, syntax_of(path))
+        yield from (span for span in named if not _is_caption(text[slice(*span)])) if is_translation(path) else named
         yield from tables.secret_cells(text, path)
+
+
+def _is_caption(value: str) -> bool:
+    """Among translations, "Passwort" and "Mot de passe" are what `password` is called."""
+    return is_wordlike(value) and not (value.isascii() and value == value.lower() and " " not in value)
 
 
 def _sides(hunks: str) -> list[str]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from commitwright.changes.secrets.names import Secrecy, secrecy_of
-from commitwright.changes.secrets.values import Span
+from commitwright.changes.secrets.names import Secrecy, holds_value, is_attribute, secrecy_of
+from commitwright.changes.secrets.values import Span, is_wordlike
 
 STRING = (
     r'"(?:[^"\\\n]|\\.)*+"|`[^`\n]*+`'
@@ -14,32 +14,45 @@ STRING = (
 )
 """An apostrophe within a word opens no string, nor does that of a Rust lifetime."""
 STRING_OVER_LINES = r'"""[^\0]*?(?:"""|(?=\0)|\Z)' r"|'''[^\0]*?(?:'''|(?=\0)|\Z)|`[^`\0]*+`"
+KEYWORD = re.compile(r"""\s*["':]?(?P<key>\w+)["']?[ \t]*(?:=>|=(?!=)|:(?=[ \t"']))""")
+"""What names an argument or a field."""
 
-_UNCLOSED = r"""["'].+"""  # git cuts the line in a hunk's heading short
+_MAX_TOKENS, _MAX_DEPTH = 400, 12
+
 _TOKEN = re.compile(
-    r"[ \t]*(?:(?P<comment>(?://|#(?= )|-- ).*)"
-    rf"""|(?:(?:[bBrRuUfFNEL]|[rb][rb]|u8|r\#+|[@$]{{1,2}}|~[sc])(?=["']))?"""
-    rf"(?P<string>{STRING_OVER_LINES}|{STRING}|{_UNCLOSED})"
-    r"|(?P<word>[\w$]+!?)(?P<keyed>[ \t]*(?:=(?![=>])|:(?=[ \t\"'])))?"
-    r"|(?P<mark>[=!]==?|=>|->|&&|\|\||\?\?|\?[:.]|::|<[\w:, ]+>(?=\()|\n\s*|\S))"
+    rf"""[ \t]*(?:
+      (?P<skipped> (?://|\#(?=[ ])|--[ ]).* | <[\w:, ]+>(?=\() )  # a comment, or a call's type arguments
+    | (?:\{{[ ]?|<<)(?P<wrapped>{STRING})(?:[ ]?\}}|>>)           # a block or a binary of one string
+    | (?:%[qQ]?|\bqq?|~[sS])(?P<bracketed>\{{[^{{}}\n]*\}}|\([^()\n]*\))
+    | \[(?P<long>\[[^\[\]\s"',]+\])\]
+    | (?:(?:[bBrRuUfFNEL]|[rb][rb]|u8|r\#+|[@$]{{1,2}}|~[sc])(?=["']))?
+      (?P<string> {STRING_OVER_LINES} | {STRING} | ["'].+ )       # git cuts the line in a hunk's heading short
+    | (?P<word>[\w$]+!?)
+    | (?P<mark> [=!]==? | => | -> | && | \|\| | \?\? | \?[:.] | :: | \|\w*\| | \n\s* | \S )
+    )""",
+    re.X,
 )
-_MAX_TOKENS = 400
+_STRINGS = ("string", "wrapped", "bracketed", "long")
+_OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
 _JOINS_LINES = ("", "+", "||", "??", "?", "?:", ":", "\\", ".", "or")
-_CARRIES_ON = re.compile(r"(?:\+|\|\||\?|: |\.\w)")
-_AFTER_KEY = re.compile(r" ?(?::|=>)")
-_BETWEEN_VALUES = ("or", "else", "if", "new", "await", "as", "to")
-_ENDS = (";", "&&", "=>", "<", ">", "|", "\0", "and", "function", "lambda", "return", "then")
+_CARRIES_ON = re.compile(r"\+|\|\||\?|: |\.\w")
+_AFTER_KEY = re.compile(r"""[ \t]*(?:=>|=(?!=)|:(?=[\s"'\[{]))""")
+_AFTER_OPERAND = re.compile(r" ?[=!]=")
+_BETWEEN_VALUES = ("or", "else", "if", "then", "new", "await", "as", "to", "not", "is", "in")
+_ENDS = (";", "=", "=>", "<", ">", "|", "\0", "function", "lambda", "return")
 # The first argument of these says where to find the value. A later one is what to use when it is not there.
-_LOOKUP = re.compile(r"get|env|fetch|config|setting|option|propert|lookup|^var$|^pop$|param|^arg", re.I)
-# No argument of these is the value.
+_LOOKUP = re.compile(r"get|env|fetch|config|setting|option|propert|lookup|^var$|^pop$|param|^arg|value$", re.I)
 _NO_VALUE = re.compile(
-    r"^(?:read|load|open|input|prompt|ask|require|import|find|query|select|resolve|join|split|r?strip|trim|replace|sub"
-    r"|slice|match|test|search|exec|run|call|starts|ends|includes|contains|index|has|is|header|cookie|attr|symbol|path"
-    r"|file|inject|create|generate|make|new.|random|min|max|regex|describe|format|print|log|error|expect|typeof)"
-    r"|(?:field|column|error|exception|token)$|^(?:_|\$?t|gettext\w*|getpass|encode|decode|tostring|digest|getbytes)$",
-    re.I,
+    r"""^(?: read|load|open|input|prompt|ask|question|require|import|find|query|select|resolve|inject  # fetch it
+           | join|split|r?strip|trim|replace|sub|slice|format|header|cookie|attr|symbol|path|file      # take it apart
+           | match|test|search|starts|ends|includes|contains|index|has(?!h)|is|min|max|regex|typeof    # check it
+           | create|generate|new.|random|exec|run|call                                                 # make one up
+           | describe|print|log|error|expect )
+    | (?:field|column|error|exception|token)$
+    | ^(?:_|\$?t|gettext\w*|getpass|tostring|digest|getbytes)$""",
+    re.I | re.X,
 )
-_DEFAULT = re.compile(r"default(?:_?value)?|value|fallback|initial", re.I)
+"""No argument of these functions is the value."""
 
 
 @dataclass
@@ -49,6 +62,10 @@ class _Bracket:
     later: Secrecy
     """For those after a comma."""
     is_call: bool = False
+    key: str = ""
+    """The name of the argument or field that is being read."""
+    open_conditions: int = 0
+    """How many `?` still wait for their `:`."""
 
 
 def content(text: str, span: Span) -> Span:
@@ -59,63 +76,112 @@ def content(text: str, span: Span) -> Span:
     return start + width, end - width * closed
 
 
+def items(text: str, start: int) -> Iterator[int]:
+    """Where each of the comma-separated items from `start` begins, up to the end of their bracket or statement."""
+    yield start
+    depth, last = 0, ","
+    for token in islice(_tokens(text, start), _MAX_TOKENS):
+        mark = token["mark"] or ""
+        depth += (mark in _OPENERS) - (mark in _CLOSERS)
+        if depth < 0 or mark in (";", "\0") or (not depth and mark.startswith("\n") and last != ","):
+            return
+        if not depth and mark == ",":
+            yield token.end()
+        last = mark
+
+
 def literals(text: str, start: int, level: Secrecy, *, several: bool = False) -> Iterator[tuple[Span, Secrecy]]:
     """The strings of the expression at `start`, each with the secrecy that its place leaves it.
 
     `wrap("a")`, `env.X || "a"` and `getenv("X", "a")` give "a" its full level; a subscript or a lookup's key has none.
-    With `several`, the expression is a list or a mapping, whose items all count.
+    With `several`, the expression is a list or a mapping of any length, whose items all count.
     """
-    stack, last, last_kind, keyword = [_Bracket(level, level)], "", "", ""
-    for token in islice(iter(_TOKEN.scanner(text, start).match, None), _MAX_TOKENS):  # type: ignore[attr-defined]
-        kind = "word" if token["word"] else token.lastgroup
-        value, top, outermost = token[kind], stack[-1], len(stack) == 1
-        if kind == "comment":
-            continue
-        if value[0] == "\n":
-            if outermost and last not in _JOINS_LINES and not _CARRIES_ON.match(text, token.end()):
-                return
-            continue
-        adjacent = kind != "mark" and last_kind in ("word", "string") and not {value, last} & set(_BETWEEN_VALUES)
-        is_pattern = value == "/" and not last
-        if outermost and (value in _ENDS or is_pattern or adjacent or (token["keyed"] and last != "?")):
+    stack, budget = [_Bracket(level, level)], _MAX_TOKENS
+    last: re.Match[str] | None = None
+    for token in _tokens(text, start):
+        top, mark = stack[-1], token["mark"] or ""
+        budget -= not several or len(stack) == 1
+        may_be_key = token["word"] or (not mark and len(stack) > 1)
+        is_key = bool(may_be_key and not top.open_conditions and _AFTER_KEY.match(text, token.end()))
+        if not budget or len(stack) > _MAX_DEPTH or mark == "\0":
             return
-        if kind == "string":
-            span = content(text, token.span(kind))
-            is_key = not outermost and last != "?" and _AFTER_KEY.match(text, token.end())
-            if not is_key and not re.fullmatch(r"[=!]==?", last):
-                yield span, _level(top, keyword, text[span[0] : span[1]], level)
-        elif token["keyed"]:
-            keyword = value if last != "?" else ""
-        elif value in ("(", "[", "{"):
-            if value == "{" and outermost and last:
-                return
-            stack.append(_opened(value, last if last_kind == "word" or last in (")", "]") else "", top, several))
-        elif value in (")", "]", "}", ",") and outermost and not (several and value == ","):
+        if len(stack) == 1 and (is_key or (mark == ":" and not top.open_conditions) or _ends(token, last)):
             return
-        elif value in (")", "]", "}"):
+        if mark.startswith("\n"):
+            continue
+        if is_key:
+            top.key = _text(token).strip("\"'")
+        elif token.lastgroup in _STRINGS and not _is_compared(token, last):
+            yield _inside(token), _level(top, token, level, several)
+        elif mark in _OPENERS:
+            stack.append(_opened(mark, last, top, several))
+        elif mark in _CLOSERS:
             stack.pop()
-        elif value == ",":
-            top.level, keyword = top.later, ""
-        last, last_kind = value, kind
+        elif mark == ",":
+            top.level, top.key = top.later, ""
+        elif mark in ("?", ":"):
+            top.open_conditions = max(0, top.open_conditions + (1 if mark == "?" else -1))
+        last = token
 
 
-def _opened(bracket: str, after: str, outer: _Bracket, several: bool) -> _Bracket:
+def _tokens(text: str, start: int) -> Iterator[re.Match[str]]:
+    while token := _TOKEN.match(text, start):
+        start = token.end()
+        if not token["skipped"]:
+            yield token
+
+
+def _text(token: re.Match[str] | None) -> str:
+    return token[token.lastgroup or 0] if token else ""
+
+
+def _inside(token: re.Match[str]) -> Span:
+    start, end = token.span(token.lastgroup or 0)
+    return content(token.string, (start, end)) if token["string"] else (start + 1, end - 1)
+
+
+def _ends(token: re.Match[str], last: re.Match[str] | None) -> bool:
+    """Whether the expression is over at this token, which is outside all of its brackets."""
+    value, previous = _text(token), _text(last)
+    if value.startswith("\n"):
+        return previous not in _JOINS_LINES and not _CARRIES_ON.match(token.string, token.end())
+    if value in (*_ENDS, *_CLOSERS, ","):
+        return True
+    if not last:
+        return value == "/"  # a regular expression
+    if token["wrapped"] or {value, previous} & set(_BETWEEN_VALUES):
+        return False
+    return value == "{" or not (token["mark"] or last["mark"])
+
+
+def _is_compared(token: re.Match[str], last: re.Match[str] | None) -> bool:
+    """In `mode == "dev" ? a : b`, the string belongs to the condition."""
+    return _text(last) in ("==", "===", "!=", "!==") or bool(_AFTER_OPERAND.match(token.string, token.end()))
+
+
+def _opened(bracket: str, last: re.Match[str] | None, outer: _Bracket, several: bool) -> _Bracket:
     inherited, doubtful = outer.level, min(outer.level, Secrecy.GENERATED)
+    owner = _text(last) if last and (last["word"] or last["mark"] in (")", "]")) else ""
     if bracket == "{":
         return _Bracket(inherited, inherited) if several else _Bracket(doubtful, doubtful)
-    if not after:
+    if not owner or owner in _BETWEEN_VALUES:
         return _Bracket(inherited, inherited)
     if bracket == "[":
         return _Bracket(Secrecy.NONE, Secrecy.NONE)
-    if _NO_VALUE.search(after):
-        return _Bracket(doubtful, doubtful, True)
-    return _Bracket(doubtful if _LOOKUP.search(after) else inherited, inherited, True)
+    if _NO_VALUE.search(owner):
+        return _Bracket(doubtful, doubtful, is_call=True)
+    if _LOOKUP.search(owner) and not re.search(r"(?i)or_?(?:else|default)$", owner):
+        return _Bracket(doubtful, inherited, is_call=True)
+    return _Bracket(inherited, min(inherited, Secrecy.ONE_WORD), is_call=True)  # a later phrase is a description
 
 
-def _level(bracket: _Bracket, keyword: str, value: str, whole: Secrecy) -> Secrecy:
-    if _DEFAULT.fullmatch(keyword):
+def _level(bracket: _Bracket, token: re.Match[str], whole: Secrecy, several: bool) -> Secrecy:
+    if holds_value(bracket.key):
         return whole
+    doubtful = min(bracket.level, Secrecy.GENERATED)
     if not bracket.is_call:
-        return bracket.level
-    is_variable = value.isupper() and secrecy_of(value)
-    return min(bracket.level, Secrecy.GENERATED if keyword or is_variable else Secrecy.ONE_WORD)
+        return doubtful if several and is_attribute(bracket.key) else bracket.level
+    value = _text(token)[1:-1]
+    has_value_after = token.string.startswith((', "', ", '"), token.end())
+    is_name = secrecy_of(value) and is_wordlike(value) and (value.isupper() or has_value_after)
+    return doubtful if bracket.key or is_name else bracket.level

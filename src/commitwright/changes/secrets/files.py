@@ -12,6 +12,11 @@ _CODE = re.compile(
     r"|s?css|less|sol|pas|snap)$"
 )
 _PROSE = re.compile(r"^$|\.(?:mdx?|rst|adoc|txt|html?|ngdoc|tex|po|[1-9])$")
+_TRANSLATION = re.compile(r"(?:^|/)(?:locales?|i18n|l10n|lang|translations?)/|(?:^|/)messages\w*\.properties$")
+
+
+def is_translation(path: str) -> bool:
+    return bool(_TRANSLATION.search(path.lower()))
 
 
 def syntax_of(path: str) -> Syntax:

@@ -18,6 +18,12 @@ _LOGINS = {
     # A password may hold a slash or an @, but `host:80/@scope` has a port and a path.
     r"""://[^\s/:@"']{0,100}:(?!\d{1,5}[/?]|\$\{[^{}]*\}/)([^\s"'`]{1,200})@(?=[\w\[$({/])""": ("://",),
     r"""\w:([^\s:"']{1,200})@(?:tcp|unix)\(""": ("@tcp(", "@unix("),
+    r"""\bjdbc:oracle:\w+:\w+/([^\s"'@]{1,200})@""": ("jdbc:oracle",),
+    # What is piped into a command that reads a password.
+    r"""\b(?:echo|printf)(?: -n)? ["']?(?:\w+:)?([^\s"'|]{1,200})["']? ?\|[^|\n]{0,200}(?:passw|sudo -S)""": (
+        "passw",
+        "sudo -S",
+    ),
     r"""\bcurl\b.{0,300}? (?:-u ?|--user[ =])["']?[^\s:]{0,100}:([^\s"']+)""": ("curl",),
     r"""\b(?:mysql\w*|mariadb)\b.{0,300}? -p["']?([^\s"']+)""": ("mysql", "mariadb"),
     r"""\b(?:sshpass|login|mongo\w*|sqlcmd)(?: [^\s|&;]+){0,8}? -[pP] +["']?([^\s"']+)""": (" -p ", " -P "),
@@ -27,6 +33,14 @@ _LOGINS = {
 _LONG_WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9_+/-]{19,}=*")
 _CAMEL_WORD = re.compile(r"[A-Z]?(?=[a-z]{0,3}[aeiouy])[a-z]{2,}|[AEIOU][a-z]+")
 _HEX = re.compile(r"[0-9a-fA-F]{32,}")
+# A commit's id is public where it pins a dependency.
+_COMMIT_ID_CHARS = 40
+_PINS_COMMIT = re.compile(
+    r"""(?: [\w.-]/[\w./-]+[@\#]  # actions/checkout@, or a repository's address
+          | \b(?i:rev|ref|revision|commit|git_tag)["']?[ ]?[:= ][ ]?["']?
+    )$""",
+    re.X,
+)
 # Formats that are newer than the rules of detect-secrets.
 _PREFIXED = re.compile(
     r"(?<![A-Za-z0-9])(?:sk-(?:proj-|ant-|or-|svcacct-|\w{20})|[sr]k_(?:test|live)_|github_pat_|AIza|xox[a-z]-"
@@ -58,13 +72,17 @@ def random_words(text: str) -> Iterator[Span]:
     """Keys of no known format look like this, and so do hashes."""
     for word in _LONG_WORD.finditer(text):
         if hashes := [found.span() for found in _HEX.finditer(text, *word.span())]:
-            yield from hashes
+            yield from (span for span in hashes if not _is_pinned_commit(text, *span))
         elif re.match(r"\d+-(?:0\.)?\d{14}-|\d{14}-", word[0]):
             continue  # the end of a Go module's version
         elif _is_random(word[0]):
             yield word.span()
         elif "/" in word[0]:
             yield from (part.span() for part in re.compile("[^/]+").finditer(text, *word.span()) if _is_random(part[0]))
+
+
+def _is_pinned_commit(text: str, start: int, end: int) -> bool:
+    return end - start == _COMMIT_ID_CHARS and bool(_PINS_COMMIT.search(text, max(0, start - 100), start))
 
 
 def _is_odd(word: str) -> bool:

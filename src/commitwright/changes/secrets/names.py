@@ -19,7 +19,7 @@ class Secrecy(IntEnum):
 
 HINTS = (
     *("pass", "pw", "psk", "psw", "secret", "token", "key", "cred", "auth"),
-    *("identified", "login", "salt", "pepper", "cookie", "session", "mnemonic", "_pat"),
+    *("identified", "login", "salt", "pepper", "cookie", "session", "mnemonic", "_pat", "getconnection", "signin"),
 )
 """Every name that means a secret has one of these in it."""
 
@@ -34,27 +34,35 @@ _TOKEN = re.compile(
     r"\w*token|(?:db|user|admin|root|store|key|require|ssh|smtp|mail|ftp|master|pg|sql|bind|secret)?(?:pass|pwd?)"
     r"|psk|creds|credentials?|authorization|masterauth|(?:api|access|private|priv|app|auth|license|signing|master)keys?"
 )
-_AMBIGUOUS = _set("key keys tokens auth oauth login salt pepper cookie session sessionid mnemonic pat passkey")
+_AMBIGUOUS = _set(
+    "key keys tokens auth oauth login salt pepper cookie session sessionid mnemonic pat passkey authenticate"
+)
 # Before `key`, `tokens` or `auth`, these make it a credential.
 _CREDENTIAL_KINDS = _set(
     """access account admin aes api app application auth aws azure basic bearer bot cipher client consumer crypt crypto
     decryption deploy enc encryption gh github gitlab gpg hmac jwt licence license master npm oauth openai personal
     preshared priv private refresh rsa sendgrid service shared sign signing slack ssh stripe subscription webhook"""
 )
-# Before the telling word, these make it an action, a flag, or a term of lexers, compilers and language models.
-_ORDINARY_KINDS = _set(
-    """allow ask bos brace cancel cancellation change close closing cls color create css design di empty end enter eof
-    eos expect expected fastcgi first forget forgot forgotten generate get grpc has hide incorrect injection invalid is
-    keyword last left lex lexer lost mask max min missing next no num open opening operator pad page peek prev previous
-    proxy pub public read recover render require required reset right second sep show single special start stop syntax
-    theme toggle total unexpected unk unknown use uwsgi wrong"""
+# Before the telling word, these make it an action, a flag or a caption.
+_ACTIONS = _set(
+    """allow ask change check create enter error errors forget forgot forgotten generate get has hide is label labels
+    lost mask max min missing no num recover render require required reset show toggle use"""
 )
+# Before `token` or `pass`, these make it a term of lexers, compilers and language models.
+_TERMS = _set(
+    """bos brace cancel cancellation close closing cls color css design di empty end eof eos expect expected first
+    injection invalid keyword last left lex lexer next open opening operator pad page peek prev previous pub public
+    right second sep single special start stop syntax theme total unexpected unk unknown"""
+)
+_NAMES_OF_PLACES = re.compile(r"(?:proxy|fastcgi|grpc|uwsgi)_pass|existingSecret")
+_LOGS_IN = re.compile(r".*(?:getConnection|[sS]ignIn)")
+_VALUE_KEY = re.compile(r"(?:env_?)?default(?:_?value)?|value|fallback|initial|with|example", re.I)
 # After the telling word, these make it a fact about a secret.
 _ATTRIBUTES = _set(
     """age alg algo algorithm alias annotation arg arn attr attribute auth authentication backend btn button cache
     callback changed char characters chars charset class cmd col color column command count description desc dialog
     dir directory domain element email enabled encoder encoding endpoint engine env err error errors event
-    expiration expires expiry field fields file filename flag folder form format handler hasher header help helper
+    expiration expires expiry field fields file filename flag folder form format handler hasher hashers header help helper
     hint host icon id ids index input invalid issuer kind label len length lifetime limit link list location manager
     max message method min mismatch mode model module msg name names namespace option page param parameter path
     pattern placeholder plugin policy port prefix prompt property provider re recovery ref regex regexp region
@@ -81,6 +89,8 @@ def words_of(name: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def secrecy_of(name: str) -> Secrecy:
+    if _NAMES_OF_PLACES.fullmatch(name) or _LOGS_IN.fullmatch(name):
+        return Secrecy.GENERATED
     words = words_of(name)
     return max((_secrecy(words, place, name.isupper()) for place in range(len(words))), default=Secrecy.NONE)
 
@@ -88,6 +98,20 @@ def secrecy_of(name: str) -> Secrecy:
 def is_attribute(word: str) -> bool:
     """Whether it is a word such as `email` or `label`, which stands beside `password` in a list of fields."""
     return word.lower() in _ATTRIBUTES
+
+
+def is_plural(name: str) -> bool:
+    return name.lower().endswith(("passwords", "secrets", "keys", "tokens"))
+
+
+def is_qualified(name: str) -> bool:
+    """Whether it says what the key or token is for, as `api_token` does."""
+    return not _CREDENTIAL_KINDS.isdisjoint(words_of(name))
+
+
+def holds_value(key: str) -> bool:
+    """Whether a field or an argument with this name has the value of the setting that it belongs to."""
+    return bool(_VALUE_KEY.fullmatch(key))
 
 
 def _secrecy(words: list[str], place: int, constant: bool) -> Secrecy:
@@ -101,7 +125,7 @@ def _secrecy(words: list[str], place: int, constant: bool) -> Secrecy:
         return Secrecy.GENERATED if word in _AMBIGUOUS else Secrecy.NONE
     # MYSQL_PASSWORD_FILE is a path, but in SMTP_PASSWORD_USER2 or PASSWORD_AUTH_PROD the last word picks a password.
     describes = after & _ATTRIBUTES and not (words[-1] in ("prod", "production", "staging", "dev") and constant)
-    if describes or before in _ORDINARY_KINDS:
+    if describes or before in _ACTIONS or (before in _TERMS and level < Secrecy.ANY):
         return Secrecy.GENERATED
     if after <= _VARIANTS:
         return level

@@ -10,23 +10,36 @@ from commitwright.changes.secrets.values import Span, secret_parts
 
 _CHILD = re.compile(r"\n*(?P<indent>[ \t]*)(?P<item>- +)?(?P<line>[^\n\0]*)")
 _ENTRY = re.compile(r"""["']?(?P<key>[\w./-]+)["']?:(?: +|$)""")
-_VALUE = re.compile(rf"(?P<string>{STRING})|.*?(?=[ \t]+#|,?[ \t]*$)", re.M)
+VALUE = re.compile(rf"(?P<string>{STRING})|.*?(?=(?<![ \t])[ \t]+#|,?[ \t]*+$)", re.M)
 _DATA = re.compile(r"""^(?P<indent>[ \t]*)["']?(?P<key>stringData|data)["']?:[ \t]*(?P<flow>\{(?=.*\}))?\{?""", re.M)
 _KIND = re.compile(r"""^[ \t-]*["']?kind["']?: *["']?(\w+)""", re.M)
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(?:[A-Za-z0-9+/]{2}|[A-Za-z0-9+/]=|==)")
-_INSERT = re.compile(r"(?i)\(([\w\s,`\"]{1,1000})\)\s*values\s*((?:\((?:[^()\0]|\([^()]*\))*+\)[\s,]*)+)")
-_ROW = re.compile(r"\(((?:[^()\0]|\([^()]*\))*+)\)")
+_FLOW_VALUE = re.compile(r"""(?<=:) *["']?([^,{}"'\n]+)""")
+_DOCUMENT = re.compile(r"(?:(?!\n ?---).)++", re.S)
+_ROW = rf"\((?P<cells>(?:{STRING}|[^()\0]|\([^()]*\))*+)\)"
+_ROWS = re.compile(rf"\s*,?\s*(?:--.*\s*)*{_ROW}")
+_INSERT = re.compile(r"\((?P<names>[\w\s,`\"\[\]]{1,1000})\)\s*values", re.I)
+_LINE = re.compile(r"[^\n\0]+")
+_MARKDOWN_TABLE = re.compile(r"^ *(?P<names>\|.*)\n+ *\|[ :|-]+(?P<rows>(?:\n+ *\|.*)+)", re.M)
 
 
 def secret_cells(text: str, path: str) -> Iterator[Span]:
-    suffix = path.lower().rpartition(".")[2]
-    if suffix in ("csv", "tsv"):
-        rows = [line.span() for line in re.finditer(r"[^\n\0]+", text)]
-        yield from _columns(text, rows, r",;\t") if rows else ()
-    elif "data" in text.lower():
+    if path.lower().endswith((".csv", ".tsv")):
+        yield from _columns(text, [line.span() for line in _LINE.finditer(text)], r",;\t")
+        return
+    if "data" in text.lower():
         yield from _kubernetes(text)
     for insert in _INSERT.finditer(text) if "values" in text.lower() else ():
-        yield from _columns(text, [insert.span(1), *(row.span(1) for row in _ROW.finditer(text, *insert.span(2)))], ",")
+        yield from _columns(text, [insert.span("names"), *_inserted_rows(text, insert.end())], ",")
+    for table in _MARKDOWN_TABLE.finditer(text) if "-|" in text or "- |" in text else ():
+        rows = [row.span() for row in _LINE.finditer(text, table.start("names"), table.end())]
+        yield from _columns(text, rows, "|", least=Secrecy.ANY)  # a column of "tokens" there is mostly a grammar's
+
+
+def _inserted_rows(text: str, start: int) -> Iterator[Span]:
+    while row := _ROWS.match(text, start):
+        yield row.span("cells")
+        start = row.end()
 
 
 def children(text: str, start: int, indent: int, scalar: bool = False) -> Iterator[tuple[str, Span]]:
@@ -44,41 +57,42 @@ def children(text: str, start: int, indent: int, scalar: bool = False) -> Iterat
             yield "", (child.end("indent"), child.end())
         elif not child["line"].startswith("#"):
             entry = _ENTRY.match(text, child.start("line"), child.end())
-            value = _VALUE.match(text, entry.end() if entry else child.start("line"), child.end())
+            value = VALUE.match(text, entry.end() if entry else child.start("line"), child.end())
             if value:
                 yield entry["key"] if entry else "", content(text, value.span()) if value["string"] else value.span()
 
 
 def _kubernetes(text: str) -> Iterator[Span]:
     """A hunk often lacks the line with the kind. Then `stringData` gives a Secret away, and so does base64."""
-    for document in re.finditer(r"(?:(?!\n ?---).)+", text, re.S) if "ata" in text else ():
+    for document in _DOCUMENT.finditer(text):
         kinds = set(_KIND.findall(document[0]))
-        for data in _DATA.finditer(text, *document.span()):
+        for data in _DATA.finditer(document[0]):
             sure = "Secret" in kinds or data["key"] == "stringData"
-            if data["flow"]:
-                found = re.compile(r"""(?<=:) *["']?([^,{}"'\n]+)""").finditer(
-                    text, data.end(), text.find("}", data.end())
-                )
-                spans = [value.span(1) for value in found]
-            else:
-                spans = [span for _, span in children(text[: document.end()], data.end(), len(data["indent"]))]
-            for start, end in spans:
-                if sure or (not kinds and _is_encoded_text(text[start:end])):
-                    is_name = re.fullmatch(r"[\d.]+|\w+://\S+|true|false", text[start:end])
-                    yield from [(start, end)] if is_name else secret_parts(text, (start, end), "", Secrecy.ANY)
+            for start, end in _data_values(document[0], data) if sure or not kinds else ():
+                value, span = document[0][start:end], (document.start() + start, document.start() + end)
+                if sure and re.fullmatch(r"[\d.]+|\w+://\S+|true|false", value):
+                    yield span  # elsewhere these would stay
+                elif sure or _is_encoded_text(value):
+                    yield from secret_parts(text, span, "", Secrecy.ANY)
+
+
+def _data_values(text: str, data: re.Match[str]) -> list[Span]:
+    if data["flow"]:
+        return [value.span(1) for value in _FLOW_VALUE.finditer(text, data.end(), text.find("}", data.end()))]
+    return [span for _, span in children(text, data.end(), len(data["indent"]))]
 
 
 def _is_encoded_text(value: str) -> bool:
     return bool(_BASE64.fullmatch(value)) and bool(re.fullmatch(rb"[ -~]{3,}\n?", b64decode(value)))
 
 
-def _columns(text: str, rows: list[Span], separators: str) -> Iterator[Span]:
+def _columns(text: str, rows: list[Span], separators: str, least: Secrecy = Secrecy.ONE_WORD) -> Iterator[Span]:
     """The first row names the columns."""
     cell = re.compile(rf"[ \n]*({STRING}|(?:[^{separators}(]|\([^()]*\))*)[^{separators}]*(?:[{separators}]|$)")
-    names = [found[1] for found in cell.finditer(text, *rows[0])]
-    secret = {place: name for place, name in enumerate(names) if secrecy_of(name) >= Secrecy.ONE_WORD}
+    names = [found[1] for found in cell.finditer(text, *rows[0])] if rows else []
+    secret = {place: name for place, name in enumerate(names) if secrecy_of(name) >= least}
     for row in rows[1:] if secret else ():
         for place, found in enumerate(cell.finditer(text, *row)):
             if place in secret and found[1]:
-                span = content(text, found.span(1)) if found[1][0] in "\"'" else found.span(1)
+                span = content(text, found.span(1)) if found[1][0] in "\"'`" else found.span(1)
                 yield from secret_parts(text, span, secret[place], secrecy_of(secret[place]))

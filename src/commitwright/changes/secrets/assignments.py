@@ -1,0 +1,169 @@
+"""A name, a mark such as `=`, `:` or `==`, and a value."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from commitwright.changes.secrets.expressions import STRING, content, items
+from commitwright.changes.secrets.mentions import LOOK_AROUND, Mention
+from commitwright.changes.secrets.names import Secrecy, holds_value, is_attribute, is_plural, secrecy_of
+from commitwright.changes.secrets.tables import children
+from commitwright.changes.secrets.unquoted import NOT_A_LITERAL, QUOTE_AHEAD, REST_OF_LINE, WORD
+from commitwright.changes.secrets.values import Span, is_wordlike, looks_generated
+
+HEREDOC = r"""<<<?[-~]?['"]?(?P<label>\w+)['"]?\n(?P<body>(?:(?!<<)[^\0])*?)\n[ \t]*(?P=label)\b"""
+
+_CLOSER = r"""(?:
+      \]{1,2}(?=\s*[=:|?])  # config["password"]
+    | \[\w{0,20}\]          # char password[20]
+    | \*\*                  # bold text
+    | [?!$](?=\s*[:=][ ])   # password?: string
+)?"""
+_TYPE = r"(?:[\w&'*.|?]|<[^<>=\n]{0,40}>|\[[^\[\]=\n]{0,40}\]|\(\d+\)|[ ](?!=)){1,60}?"
+_TYPED = re.compile(
+    rf"""{_CLOSER}
+    (?: [ ]?:[ ]?{_TYPE}                            # password: str
+      | [ ]+(?:[Aa][Ss][ ])?[\w\[\]*]+(?:\(\d+\))?  # password string, password As String
+      | [ ]*\{{[ a-z;]+\}}                          # Password {{ get; set; }}
+    )[ ]*:?=(?![=>~])""",
+    re.X,
+)
+_OPERATOR = re.compile(
+    rf"""{_CLOSER}[ \t]*
+    (?: (?P<compares> [=!]==? | (?:\|\||\?\?)(?!=) | \?:(?=[ ]?["']) )
+      | => | <- | ->(?=[ ]*["'])
+      | (?:::?|\|\||\?\??|[+.])?=(?!~)
+      | (?P<colon> :(?!:|//)(?:\*\*(?=[ ]))? )
+    )""",
+    re.X,
+)
+_NO_BINDING_COLON = re.compile(r"\? *$|\bcase |://[^\s/]*$")  # a condition's other branch, or a login in a URL
+_TEMPLATE_ATTRIBUTE = re.compile(r"(?:\s[:@]|\bv-[a-z]+:)$")  # its value is code, as in Vue
+_INNER_STRING = re.compile(r"'([^'\n]*)'")
+_HEREDOC = re.compile(rf"[ \t]*{HEREDOC}")
+_BLOCK = re.compile(r"[ \t]*(?P<scalar>[|>][-+\d]{0,2})?[ \t]*(?:#.*)?\n")
+_CODE_SPAN = re.compile(r"[ \t]+`(?P<value>[^`\s]+)`")
+_BARE_LIST = re.compile(r"\[(?!REDACTED)([^\[\]\n\"']*)\]")
+_BARE_ITEM = re.compile(r"[^,]+")
+_STRING = re.compile(STRING)
+_STARTS_LINE = re.compile(r"[\s#/*;>-]*")
+_NAME_LIST = re.compile(r"\s*(?:\w+ )?[\[(]?[\w$]+(?:, *[\w$]+)+[\])]? *:?=(?!=)(?P<bracket> *[\[(])?")
+_COMPARED_FIRST = re.compile(r"""["']([^"']+)["'](?: ?[=!]==? ?|\.[eE]quals\w*\()\$?$""")
+
+
+def shell_fallback(mention: Mention) -> Iterable[Span] | None:
+    """`${PASSWORD:-x}`"""
+    if not mention.before.endswith("${") or mention.text.startswith("}", mention.end):
+        return None
+    end = mention.text.find("}", mention.end, mention.end + LOOK_AROUND) + 1
+    return mention.in_literal((mention.start - len("${"), end or mention.end))
+
+
+def declaration(mention: Mention) -> Iterable[Span] | None:
+    """`password: str = "x"`, and `user, password = "app", "x"`."""
+    if mention.syntax == "data" or mention.quoted:
+        return None
+    if (names := _NAME_LIST.match(mention.text, mention.line_start)) and names.end() > mention.end:
+        starts = list(islice(items(mention.text, names.end()), names[0].count(",") + 1))
+        return mention.in_expression(starts[min(mention.before.count(","), len(starts) - 1)])
+    typed = mention.match(_TYPED)
+    # In prose, `password: c2VjcmV0=` only looks like one.
+    if typed and (mention.syntax == "code" or QUOTE_AHEAD.match(mention.text, typed.end())):
+        return mention.in_expression(typed.end())
+    return None
+
+
+def operation(mention: Mention) -> Iterable[Span] | None:
+    if not (operator := mention.match(_OPERATOR)):
+        return None
+    if operator["compares"]:
+        return mention.doubted_unless(mention.is_unmistakable).in_expression(operator.end())
+    if operator["colon"] and _NO_BINDING_COLON.search(mention.before):
+        return ()
+    if operator[0] == "=" and _TEMPLATE_ATTRIBUTE.search(mention.before):
+        code = _STRING.match(mention.text, operator.end())
+        if code and mention.syntax != "data":
+            strings = _INNER_STRING.finditer(mention.text, *code.span())
+            return [span for string in strings for span in mention.in_literal(string.span(1))]
+    return assigned(mention, operator.end(), colon=bool(operator["colon"]))
+
+
+def reversed_comparison(mention: Mention) -> Iterator[Span]:
+    """`"x" == password` and `"x".equals(password)`."""
+    if mention.is_unmistakable and not mention.quoted and (found := _COMPARED_FIRST.search(mention.before)):
+        yield from mention.in_literal((mention.line_start + found.start(1), mention.line_start + found.end(1)))
+
+
+def assigned(mention: Mention, start: int, *, colon: bool) -> Iterator[Span]:
+    """The value at `start`, which follows a binding mark."""
+    text = mention.text
+    if heredoc := _HEREDOC.match(text, start):
+        yield from mention.in_lines(heredoc.span("body"))
+    elif mention.syntax == "code":
+        yield from mention.in_expression(start)
+        if (word := WORD.match(text, start)) and _is_literal_in_code(mention, word):
+            yield from mention.in_literal(word.span("value"))
+    elif colon and (block := _BLOCK.match(text, start)):
+        yield from _yaml_block(mention, block)
+    elif quote := QUOTE_AHEAD.match(text, start):
+        yield from mention.in_expression(quote.end())
+    elif code_span := _CODE_SPAN.match(text, start):
+        yield from mention.in_literal(code_span.span("value"))
+    elif word := WORD.match(text, start):
+        yield from _unquoted(mention, word)
+
+
+def _is_literal_in_code(mention: Mention, word: re.Match[str]) -> bool:
+    """A number; or a line of a script or a settings file, in a long string whose start is out of sight."""
+    value, mark = word["value"], mention.text[mention.end : word.start("value")]
+    starts_line = not mention.before.replace("export", "").strip()
+    in_script = starts_line and mention.name.isupper() and mark == "=" and not value.isupper()
+    return value.isdigit() or (value.isalnum() and (in_script or looks_generated(value)))
+
+
+def _unquoted(mention: Mention, word: re.Match[str]) -> Iterator[Span]:
+    text = mention.text
+    rest = REST_OF_LINE.match(text, word.start()) or word
+    mark = text[mention.end : word.start("value")]
+    if NOT_A_LITERAL.match(rest["value"]):
+        if bare_list := _BARE_LIST.match(text, rest.start("value")):
+            for item in _BARE_ITEM.finditer(text, *bare_list.span(1)):
+                yield from mention.in_literal(item.span())
+        yield from mention.in_expression(word.start())
+    elif mention.before.endswith("$") and (string := _STRING.search(text, *rest.span("value"))):
+        yield from mention.in_literal(content(text, string.span()))  # PowerShell calls a function without brackets
+    elif mark.startswith("= "):
+        return  # `PASSWORD= command` leaves it empty
+    elif mention.syntax == "data" and "#" not in mention.before:
+        in_command = mark == "=" and (mention.name.isupper() or mention.name.startswith("-"))
+        whole_line = _STARTS_LINE.fullmatch(mention.before) and not in_command
+        yield from mention.in_literal((rest if whole_line else word).span("value"))
+    elif _is_value_in_prose(mention, word, ends_line=word.end("value") >= rest.end("value")):
+        yield from mention.in_literal(word.span("value"))
+
+
+def _is_value_in_prose(mention: Mention, word: re.Match[str], ends_line: bool) -> bool:
+    """Prose also quotes code, where the word is a variable, and has sentences such as "A token: the smallest unit"."""
+    value, end = word["value"], word.end("value")
+    if re.fullmatch(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+", value):
+        return False
+    if not is_wordlike(value):
+        return True
+    if mention.text.startswith((",", ")", ";"), end) and secrecy_of(value):
+        return False
+    is_setting = _STARTS_LINE.fullmatch(mention.before) or mention.level == Secrecy.ANY or not mention.name.isalpha()
+    return mention.text[mention.end : word.start("value")] == "=" or (ends_line and bool(is_setting))
+
+
+def _yaml_block(mention: Mention, block: re.Match[str]) -> Iterator[Span]:
+    """The lines below the name. The settings of one secret are no secrets, but each of several secrets is."""
+    several = is_plural(mention.name)
+    for key, span in children(mention.text, block.end(), len(mention.before), scalar=bool(block["scalar"])):
+        value = mention.text[span[0] : span[1]]
+        if key:
+            counts = holds_value(key) or (several and not is_attribute(key))
+        else:
+            names_another = several and secrecy_of(value) and is_wordlike(value)
+            counts = not names_another and (mention.syntax == "data" or bool(block["scalar"]))
+        if counts:
+            yield from mention.in_literal(span)

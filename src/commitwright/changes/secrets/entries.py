@@ -1,0 +1,93 @@
+"""A name and a value in different parts of one structure: an element, a record or a section."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from commitwright.changes.secrets.assignments import assigned
+from commitwright.changes.secrets.expressions import content
+from commitwright.changes.secrets.mentions import LOOK_AROUND, Mention
+from commitwright.changes.secrets.names import Secrecy, is_attribute, is_plural, secrecy_of
+from commitwright.changes.secrets.tables import VALUE
+from commitwright.changes.secrets.values import Span
+
+_ELEMENT_TEXT = r"""
+    (?:\s[^<>]{0,200})?(?<!/)>\s*+  # the rest of the tag
+    (?:<(?i:value|string)>\s*+)?
+    (?: <!\[CDATA\[(?P<data>.{0,2000}?)\]\]>\s* | (?P<text>[^<>\0]{1,2000}+) )</"""
+_OWN_TEXT = re.compile(_ELEMENT_TEXT, re.X)
+_NEXT_ELEMENT_TEXT = re.compile(rf"</[\w:-]+>\s*<(?i:[\w:-]*value|string){_ELEMENT_TEXT}", re.X)
+_NAMES_AN_ENTRY = re.compile(r"(?:name|key|variable|id|option|argument|env|header|path|type)\W{1,6}$", re.I)
+_IS_CAPTION = re.compile(r"<(?:label|button|a|div|span|p|h\d|t[dh]|li|option)\b[^<>]*$")
+_ENTRY_EDGE = re.compile(r"[{}\0]|/?>\s*<|\n[ \t]*- |\)[ \t]*\n")
+_VALUE_FIELD = re.compile(r"""(?<![\w-])(?:\w*value|\w*default|content)["']?[ \t]*[:=](?!=)""", re.I)
+_DEFAULT_ON_LINE = re.compile(
+    r"""(?:\(\d+\)|[^\n(){};,]){1,120}?  # a type and its options
+    (?:\b|env)default(?:_?value)?[ ]?[:=(]?[ ]?(?=["'])""",
+    re.I | re.X,
+)
+_SECTION_END = re.compile(r"\][ \t]*(?=\n)")
+_SECTION_LINE = re.compile(r"\s*(?:[#;].*|(?P<key>[^\s\[\0=:][^\n\0=:]*)[=:][ \t]*(?P<value>.*))")
+_PARENT = re.compile(
+    r"""(?P<indent>[ \t]*)(?:["']?(?P<key>[\w-]+)["']?[ ]?[:=]?[ ]?\{?|\[(?P<section>[\w.]+)\])[ \t]*"""
+)
+_INLINE_PARENT = re.compile(r"""(\w+)["']? ?[:=] ?\{[^{}]*$""")
+
+
+def qualified_key(text: str, start: int, before: str) -> str:
+    """A bare `key` takes its meaning from what it is nested in, such as `jwt`."""
+    parent = found[1] if (found := _INLINE_PARENT.search(before)) else ""
+    for line in reversed(text[max(0, start - LOOK_AROUND) : start].split("\n")[:-1]) if not parent else ():
+        if (found := _PARENT.fullmatch(line)) and (found["section"] or len(found["indent"]) < len(before)):
+            parent = found["section"] or found["key"]
+            break
+    # Under `secretKeyRef` and its like, the key says where a secret is kept.
+    return f"{parent}.key" if secrecy_of(parent) <= Secrecy.GENERATED and "secret" not in parent.lower() else "key"
+
+
+def element(mention: Mention) -> Iterable[Span] | None:
+    """`<password>x</password>`"""
+    found = mention.before.endswith(("<", ":")) and mention.match(_OWN_TEXT)
+    return _text_of(mention, found) if found else None
+
+
+def sibling_field(mention: Mention) -> Iterator[Span]:
+    """The name is in one field and the value in another, as in Kubernetes, XML and Terraform."""
+    if not _NAMES_AN_ENTRY.search(mention.before) or _IS_CAPTION.search(mention.before):
+        return
+    if found := mention.match(_NEXT_ELEMENT_TEXT) or ("<" in mention.before and mention.match(_OWN_TEXT)):
+        yield from _text_of(mention, found)
+    elif field := _value_field(mention.text, mention.start, mention.end):
+        before = mention.text[max(0, field.start() - LOOK_AROUND) : field.start()].rpartition("\n")[2]
+        moved = replace(mention, start=field.start(), end=field.end() - 1, before=before)
+        yield from assigned(moved, field.end(), colon=field[0].endswith(":"))
+
+
+def default_on_line(mention: Mention) -> Iterator[Span]:
+    """`password VARCHAR(40) DEFAULT 'x'`"""
+    if found := mention.match(_DEFAULT_ON_LINE):
+        yield from mention.in_expression(found.end())
+
+
+def section(mention: Mention) -> Iterator[Span]:
+    """Every value under a heading such as `[passwords]`."""
+    if not (mention.before.strip() == "[" and is_plural(mention.name) and (line := mention.match(_SECTION_END))):
+        return
+    while line := _SECTION_LINE.match(mention.text, line.end()):
+        value = line["key"] and not is_attribute(line["key"].strip()) and VALUE.match(mention.text, *line.span("value"))
+        if value:
+            yield from mention.in_literal(content(mention.text, value.span()) if value["string"] else value.span())
+
+
+def _text_of(mention: Mention, found: re.Match[str]) -> Iterator[Span]:
+    return mention.in_lines(found.span("text" if found["text"] else "data"))
+
+
+def _value_field(text: str, start: int, end: int) -> re.Match[str] | None:
+    """Looks after the name, then before it, as far as the entry reaches."""
+    if text.startswith(" {", end):
+        end += len(" {")
+    earliest, latest = max(0, start - LOOK_AROUND), end + 2 * LOOK_AROUND
+    first = max((edge.end() for edge in _ENTRY_EDGE.finditer(text, earliest, start)), default=earliest)
+    last = edge.start() if (edge := _ENTRY_EDGE.search(text, end, latest)) else latest
+    return _VALUE_FIELD.search(text, end, last) or _VALUE_FIELD.search(text, first, start)
