@@ -189,6 +189,120 @@ WAYS = {
     ],
 }
 
+# The value stands apart from its name: deeper in an expression, in another argument or field, or before it.
+INDIRECT_WAYS = {
+    "a.py": [
+        'smtp.login("bot@example.com", "§")',
+        'client = Client(api_key=os.getenv("K") or "§")',
+        'PROXY_PASSWORD = "§"',
+        'previous_password = "§"',
+        'settings.update({"mail.password": "§"})',
+        'self.assertEqual(user.password, "§")',
+        'assert cfg.db_password == "§"',
+        'if "§" != password:',
+        'if password in ("§",):',
+        'hashed = bcrypt.hashpw(b"§", bcrypt.gensalt())',
+        'password = base64.b64decode("§").decode()',
+        'driver.find_element(By.ID, "password").send_keys("§")',
+        'setattr(settings, "API_TOKEN", "§")',
+        '@patch("app.settings.SECRET_KEY", new="§")',
+        'def password(self):\n    return "§"',
+        'password = lambda: "§"',
+        'password = {"dev": "§"}[stage]',
+        'cmd = ["mysql", "--user", "app", "--password", "§", "shop"]',
+        'cmd = ["tool", "--password=§"]',
+        'p.add_argument("-u", "--password", type=str, help="The login", default="§")',
+        'user, password = "admin", "§"',
+    ],
+    "a.js": [
+        "const password = process.env.CI && '§';",
+        "const getPassword = () => '§';",
+        "await userEvent.type(screen.getByLabelText(/password/i), '§');",
+        "await page.locator('input[name=\"password\"]').fill('§');",
+        "$('#password').val('§');",
+        "document.querySelector('#password').value = '§';",
+        "expect(config.apiKey).toBe('§');",
+        "const token = jwt.sign(payload, process.env.JWT_SECRET || '§');",
+        "formData.append('password', '§');",
+        "program.option('--password <value>', 'database login', '§');",
+        "const secret = new TextEncoder().encode('§');",
+        "dbPassword: {\n  doc: 'Login',\n  format: String,\n  default: '§',\n},",
+        "const password = live ? process.env.PW : '§';",
+        "cy.get('#password').type('§');",
+    ],
+    "a.ts": [
+        "const password = <string>'§';",
+        "const password = mode === 'dev' ? '§' : mode === 'ci' ? other : read();",
+    ],
+    "a.tsx": ['<TextField type="password" defaultValue="§" />', "<Chart apiKey={'§'} />"],
+    "a.html": ['<meta name="api-key" content="§">', '<div data-api-key="§"></div>'],
+    "A.java": [
+        'when(config.getPassword()).thenReturn("§");',
+        '@ConfigProperty(name = "db.password", defaultValue = "§")',
+        'String password = Optional.ofNullable(env).orElse("§");',
+        'String password = Optional.ofNullable(env).orElseGet(() -> "§");',
+        'public String getPassword() { return "§"; }',
+        'if (password.equals("§")) {',
+    ],
+    "A.kt": ['val password by lazy { "§" }', 'val password = if (debug) "§" else load()', 'val apiKey get() = "§"'],
+    "A.cs": [
+        'var password = Environment.GetEnvironmentVariable("PW") ?? "§";',
+        'var secret = Encoding.UTF8.GetBytes("§");',
+    ],
+    "a.go": [
+        'viper.SetDefault("db.password", "§")',
+        'password := cmp.Or(os.Getenv("PW"), "§")',
+        'u := url.UserPassword("app", "§")',
+    ],
+    "a.rs": [
+        '#[arg(long, default_value = "§")]\npassword: String,',
+        'let password = if dev { "§" } else { read() };',
+        'let password = match stage { Dev => "§", _ => read() };',
+    ],
+    "a.c": ['if (strcmp(password, "§") == 0) {', 'WiFi.begin(ssid, password ? password : "§");'],
+    "a.swift": ['request.setValue("§", forHTTPHeaderField: "X-API-Key")'],
+    "a.rb": [
+        "password = %w[§].first",
+        'http_basic_authenticate_with name: "me", password: "§"',
+        "let(:password) { '§' }",
+    ],
+    "a.php": ["$password = $_ENV['PW'] ?? '§';", "$this->type('password', '§');", "'password' => Hash::make('§'),"],
+    "a.ex": ['password: System.get_env("PW") || "§",'],
+    "a.ml": ['let password = Some "§"'],
+    "a.tf": ['password = coalesce(var.pw, "§")', 'set {\n  name  = "auth.rootPassword"\n  value = "§"\n}'],
+    "a.sh": [
+        "kubectl create secret generic db --from-literal=password=§",
+        "helm install db chart --set auth.password=§,auth.user=app",
+        '[ "$PASSWORD" = "§" ] && run',
+        "git config github.token §",
+        "az keyvault secret set --name db-password --value §",
+        "htpasswd -b users app §",
+        'read -r PASSWORD <<< "§"',
+        'echo "§" | docker login --password-stdin',
+    ],
+    "values.yaml": [
+        'password: {{ .Values.pw | default "§" | quote }}',
+        'password: {{ "§" | b64enc }}',
+        "auth: { jwt: { key: § } }",
+    ],
+    "compose.yml": [
+        "command: [redis-server, --requirepass, §]",
+        "args:\n  - --password\n  - §",
+        "DbPassword:\n  Type: String\n  Default: §",
+        "password: ${{ secrets.PW || '§' }}",
+    ],
+    "a.xml": [
+        "<Parameter>\n  <Name>DbPassword</Name>\n  <Type>String</Type>\n  <Value>§</Value>\n</Parameter>",
+        '<entry value="§" key="db.password"/>',
+        '<string name="api_key" translatable="false">§</string>',
+    ],
+    "a.toml": ['[database.password]\nvalue = "§"'],
+    "a.sql": ["SELECT set_config('app.jwt_secret', '§', false);"],
+    "README.md": ["Log in as `admin` with the password `§`.", "| user | password |\n|---|---|\n| app | § |"],
+    "A.scala": ['Map("password" -> "§")'],
+    "a.json": ['"Jwt": {\n  "Key": "§"\n}'],
+}
+
 ORDINARY = {
     "package.json": [
         '"jsonwebtoken": "^8.5.1",',
@@ -275,6 +389,72 @@ ORDINARY = {
     ],
 }
 
+# These have the shape of an indirect way, but no secret.
+LOOKALIKES = {
+    "a.py": [
+        'password = kwargs.pop("password", None)',
+        'token = request.headers.get("Authorization", "").removeprefix("Bearer ")',
+        'if not password: raise ValueError("missing")',
+        'secret = vault.read("kv/app")["data"]',
+        'password = column("pw", nullable=False)',
+        'log.debug("token", extra={"user": name})',
+        'self.assertIn("password", form.errors)',
+        'password = prompt("Choose a password", hide_input=True)',
+        'tokens = ["def", "class", "return"]',
+        'api_key = settings.get("openai")',
+        'url = reverse("password_reset", args=["abc"])',
+        'cursor.execute("UPDATE users SET password = %s", (digest,))',
+        'parser.add_argument("--token", "-t", metavar="TOKEN")',
+    ],
+    "a.js": [
+        "const password = form.get('pw');",
+        "const token = await getToken({ req, raw: true });",
+        "const ok = password && password.length > 8 ? 'strong' : 'weak';",
+        "cy.get('#password').should('be.visible');",
+        "await page.getByLabel('Password').press('Enter');",
+        "res.clearCookie('token', { path: '/' });",
+        "const { token, user } = useAuth('admin');",
+        "emit('update:password', value);",
+        "if (token.type === 'keyword') next();",
+        "const secret = t('settings.hidden');",
+    ],
+    "a.ts": ["const token = inject<string>('session');"],
+    "a.tsx": [
+        '<label htmlFor="password">Your password</label>',
+        '<Input type="password" value={password} onChange={set} />',
+        '<Route path="/reset-password" element={<Reset />} />',
+    ],
+    "a.html": ['<button name="reset_password" type="submit">Reset</button>'],
+    "A.java": [
+        '@Column(name = "password", length = 60)',
+        'String token = header.substring("Bearer ".length());',
+        'log.info("Password changed for {}", user);',
+    ],
+    "a.go": ['password := os.Getenv("PGPW")'],
+    "a.rs": ['let token = lexer.next().expect("unexpected end");'],
+    "a.rb": ["params.require(:user).permit(:password, :email)"],
+    "a.c": ['fprintf(stderr, "bad password: %s\\n", reason);'],
+    "a.sh": [
+        "export GITHUB_TOKEN",
+        "unset DB_PASSWORD API_TOKEN",
+        "gh auth login --with-token < token.txt",
+        "passwd -l root",
+    ],
+    "ci.yml": [
+        "      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2",
+        "        if: ${{ secrets.NPM_TOKEN != '' && github.ref == 'main' }}",
+        "      - name: Reset password page",
+        "        token: ${{ github.event_name == 'push' && secrets.PAT || github.token }}",
+    ],
+    ".pre-commit-config.yaml": ["    rev: 2c9f875913ee60ca25ce70243dc24d5b6415598c  # frozen: v4.6.0"],
+    "values.yaml": ['  password: {{ include "db.password" . | quote }}'],
+    "play.yml": ["  password: \"{{ lookup('env', 'PGPW') }}\""],
+    "nginx.conf": ["  proxy_pass backend;"],
+    "README.md": ["| `password` | string | The login |", "Set `password` to `null` to turn it off."],
+    "locales/de.json": ['"password": "Passwort",'],
+    "a.vue": ['<Login :password="form.password" />'],
+}
+
 
 def cases(table):
     return [(path, text) for path, texts in table.items() for text in texts]
@@ -288,7 +468,7 @@ def token(length, alphabet=string.ascii_letters + string.digits):
     return "".join(random.Random(length).choices(alphabet, k=length))
 
 
-@pytest.mark.parametrize(("path", "way"), cases(WAYS))
+@pytest.mark.parametrize(("path", "way"), cases(WAYS) + cases(INDIRECT_WAYS))
 def test_a_named_value_is_hidden_and_the_code_around_it_stays(path, way):
     for secret in ("Xk9mPq2vLw7z", "opensesame", "my-dev_pass1"):
         patch = added(way.replace("§", secret))
@@ -298,7 +478,18 @@ def test_a_named_value_is_hidden_and_the_code_around_it_stays(path, way):
         assert adds_secret(patch, path)
 
 
-@pytest.mark.parametrize(("path", "text"), cases(ORDINARY))
+@pytest.mark.parametrize(("path", "way"), cases(WAYS) + cases(INDIRECT_WAYS))
+def test_an_edit_of_the_value_alone_is_hidden_on_both_sides(path, way):
+    lines = [
+        f"-{line.replace('§', 'opensesame')}\n+{line.replace('§', 'swordfish')}" if "§" in line else f" {line}"
+        for line in way.split("\n")
+    ]
+    redacted = redact_patch("\n".join(["@@ -1 +1 @@", *lines]), path)
+    assert not re.search("sesame|sword(?=fish)", redacted)
+    assert len(set(re.findall(MASK, redacted))) == 2
+
+
+@pytest.mark.parametrize(("path", "text"), cases(ORDINARY) + cases(LOOKALIKES))
 def test_what_is_no_secret_stays(path, text):
     assert redact_patch(added(text), path) == added(text)
 
@@ -317,6 +508,8 @@ def test_what_is_no_secret_stays(path, text):
         ('db_password = "{}"', "correct horse"),
         ('db_password = "{}"', "pa$$w{0}rd; #1"),
         ("DB_PASSWORD={}", "123456"),
+        ("apiKey = '{}'", "123456"),
+        ("password: {}", "p(a)ss9"),
         ('"apiKey": "{}",', "short"),
         ("postgres://me:{}@db/app", "open@sesame"),
         ("postgres://me:{}@db/app", "open/sesame"),
@@ -328,6 +521,10 @@ def test_secrets_are_removed_from_prose_and_patches(line, secret):
     for redacted in (redact(f"{line.format(secret)}\n+next"), redact_patch(added(f"{line.format(secret)}\nnext"), "a")):
         assert not any(secret[start : start + 5] in redacted for start in range(len(secret) - 4))
         assert redacted.endswith("\n+next")
+
+
+def test_the_word_password_is_a_password():
+    assert re.sub(MASK, "§", redact_patch(added("password: password"), "a.yml")) == added("password: §")
 
 
 def test_a_replaced_secret_is_still_a_change():
@@ -391,6 +588,7 @@ PARTS = [
     "|",
 ]
 PARTS += ["name", "value", "data:", "kind: Secret", "\n+", "\n-", "\n ", "\n@@ -1 +1 @@ ", "word1", "://a:", "@b", "- "]
+PARTS += ["?", "--password", "{{", "}}", "[passwords]", "default", ".fill(", "key", "(password) values ", "<<A", "=>"]
 
 
 @given(st.lists(st.sampled_from(PARTS), max_size=30), st.sampled_from(["a.py", "a.yml", "a.md", "a.csv"]))

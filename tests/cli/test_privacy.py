@@ -111,6 +111,9 @@ def test_excluded_paths_are_neither_sent_nor_named(repo, model):
         ("docs/internal", "site/docs/internal/page.py", "site/docs/other.py"),
         (r"docs\Internal", "docs/internal/page.py", "docs/other.py"),
         ("[user-id]/", "app/[user-id]/page.py", "app/other.py"),
+        ("app/[id]/*.py", "app/[id]/page.py", "app/i/page.py"),
+        ("**/[id]/**", "app/[id]/page.py", "app/i/page.py"),
+        (".sql", "db/dump.sql", "db/sql.py"),
     ],
 )
 def test_a_pattern_excludes_what_it_means_and_no_more(repo, pattern, hidden, shown):
@@ -119,6 +122,43 @@ def test_a_pattern_excludes_what_it_means_and_no_more(repo, pattern, hidden, sho
     prompt = repo.suggest("--show-prompt")
     assert "public = 1" in prompt
     assert "merger" not in prompt
+
+
+def test_a_pattern_may_start_with_the_name_of_the_repository(repo):
+    (repo.path / ".commitwright.toml").write_text(f"exclude = ['{repo.path.name}/internal/']")
+    repo.stage({"internal/plan.py": "merger = 1\n", **NEW_READER})
+    prompt = repo.suggest("--show-prompt")
+    assert "read_trailer" in prompt
+    assert "merger" not in prompt
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "row", "tail", "rows"),
+    [
+        ("users.csv", "name,password\n", "user{},{}\n", "", 12),
+        ("big [1].csv", "name,password\n", "user{},{}\n", "", 40_000),
+        ("seed.sql", "INSERT INTO users (name, password) VALUES\n", "  ('user{}', '{}'),\n", "  ('a', NULL);\n", 12),
+        ("app.yaml", "data:\n", "  user{}: {}\n", "kind: Secret\n", 12),
+        ("app.yml", "app:\n  api_keys:\n", "    - {1}  # {0}\n", "", 12),
+        ("app.json", '{"passwords": {\n', '  "user{}": "{}",\n', '  "a": ""\n}}\n', 500),
+        ("app.ini", "[passwords]\n", "user{} = {}\n", "", 12),
+    ],
+)
+def test_an_edit_far_from_the_line_that_names_it_is_hidden(repo, name, head, row, tail, rows):
+    def file(secret):
+        lines = (row.format(number, secret if number == rows - 5 else "sesametoo") for number in range(rows))
+        return {name: head + "".join(lines) + tail}
+
+    repo.commit("feat: start", {"a.py": "a = 1\n"})
+    repo.commit("feat: add users", file("opensesame"))
+    repo.stage(file("newsesame"))
+    shown = [repo.cli("suggest", "--show-prompt")]
+    repo.git("commit", "-qm", "fix: rotate")
+    shown += [repo.cli("suggest", "--show-prompt", *flags) for flags in (["--amend"], ["--range", "HEAD^..HEAD"])]
+    for done in shown:
+        assert "REDACTED" in done.stdout
+        assert "sesame" not in done.stdout
+        assert f"seems to hold a secret in {name}" in done.stderr
 
 
 def test_exclusions_agree_with_git(repo):
@@ -140,18 +180,20 @@ def test_exclusions_agree_with_git(repo):
     ("name", "text"),
     [
         (".commitwright.toml", "[tool.commitwright]\nexclude = ['internal/']"),
+        (".commitwright.toml", 'exclude = ["internal\\test"]'),
+        ("internal/.commitwright.toml", "exclude = ['plan.py']"),
         (".commitwright.toml", "ignore = ['internal/']"),
         (".commitwright.toml", "exclude = ['internal/']\nExclude = []"),
         *(
             (".commitwright.toml", f"exclude = ['{p}']")
-            for p in ("*.{py,sql}", "internal/, db/", "!internal", "^internal")
+            for p in ("*.{py,sql}", "internal/, db/", "!internal", "^internal", "$PWD/internal", "${ROOT}/internal")
         ),
         ("pyproject.toml", "[tool.commitwright]\ntypes = ['fix']\nexclude = ['internal/']"),
     ],
 )
 def test_an_exclude_that_cannot_work_stops_everything(repo, model, name, text):
-    (repo.path / name).write_text(text)
     repo.stage({"internal/plan.py": "merger = 1\n"})
+    (repo.path / name).write_text(text)
     assert name in repo.cli("suggest", status=1).stderr
     assert model.requests == []
 

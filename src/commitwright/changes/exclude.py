@@ -72,7 +72,9 @@ def refuse_nested_exclude(top: Path, change: Change) -> None:
     paths = {path for file in change for path in (file.path, file.old_path)}
     folders = {folder for path in paths for folder in PurePosixPath(path).parents[:-1]}
     for name in sorted(folder / _SETTINGS_FILE for folder in folders):
-        text = (top / name).read_text(encoding="utf-8-sig", errors="replace") if os.path.isfile(top / name) else ""
+        if not os.path.isfile(top / name):  # noqa: PTH113 - pathlib raises on a name that is too long for the system
+            continue
+        text = (top / name).read_text(encoding="utf-8-sig", errors="replace")
         if re.search(r"(?im)^[^#\n]*exclude\w*\W*=(?!\s*\[\s*\])", text):
             raise CommitwrightError(
                 f"{name}: nothing was sent, because exclude is read only in the top folder; "
@@ -81,7 +83,7 @@ def refuse_nested_exclude(top: Path, change: Change) -> None:
 
 
 def _readings(pattern: str, top: Path | None) -> list[str]:
-    """A pattern that excludes gets every reading that its author may have meant. One that brings back gets only git's."""
+    """A pattern that excludes gets every reading that its author may have meant; one that brings back does not."""
     sign = "!" if pattern.startswith("!") else ""
     pattern = re.sub(r"\\(?=[\w*]|$)", "/", pattern.removeprefix("!"))  # as typed on Windows
     pattern = re.sub(r"/(?:\.?/)+", "/", re.sub(r"^\./", "/", pattern))
@@ -97,7 +99,7 @@ def _at_any_depth(pattern: str, top: Path | None) -> str:
 
 def _other_meanings(pattern: str, top: Path | None) -> Iterator[str]:
     """For a path that is not there: `.sql` is an extension, and `shop/internal` starts with the repository's name."""
-    if top and os.path.exists(top / re.sub(r"[^/]*[*?].*", "", pattern).strip("/")):
+    if top and (top / re.sub(r"[^/]*[*?].*", "", pattern).strip("/")).exists():
         return
     if extension := _EXTENSION.fullmatch(pattern):
         yield _at_any_depth(f"{extension['folder'] or ''}*{extension['extension']}", top)
@@ -122,7 +124,7 @@ def _escaped(pattern: str) -> str:
 def _names_exist(pattern: str, top: Path) -> bool:
     """Whether each part with brackets is the name of a file or folder, at any depth."""
     names = [name for name in pattern.split("/") if "[" in name]
-    if os.path.exists(top / pattern[: pattern.rindex(names[-1]) + len(names[-1])].strip("/")):
+    if (top / pattern[: pattern.rindex(names[-1]) + len(names[-1])].strip("/")).exists():
         return True
     if not all(name.startswith("[") for name in names):
         return False

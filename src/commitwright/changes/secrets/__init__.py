@@ -73,7 +73,8 @@ def _secrets(text: str, path: str) -> Iterator[Span]:
         from commitwright.changes.secrets import bindings, tables  # compiling their patterns takes a few milliseconds
 
         named = bindings.named_values(text, syntax_of(path))
-        yield from (span for span in named if not _is_caption(text[slice(*span)])) if is_translation(path) else named
+        has_captions = is_translation(path)
+        yield from ((start, end) for start, end in named if not (has_captions and _is_caption(text[start:end])))
         yield from tables.secret_cells(text, path)
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from commitwright.changes.secrets.expressions import STRING, content, items
 from commitwright.changes.secrets.mentions import LOOK_AROUND, Mention
-from commitwright.changes.secrets.names import Secrecy, holds_value, is_attribute, is_plural, secrecy_of
+from commitwright.changes.secrets.names import Secrecy, has_secret, is_plural, secrecy_of
 from commitwright.changes.secrets.tables import children
 from commitwright.changes.secrets.unquoted import NOT_A_LITERAL, QUOTE_AHEAD, REST_OF_LINE, WORD
 from commitwright.changes.secrets.values import Span, is_wordlike, looks_generated
@@ -30,25 +30,29 @@ _TYPED = re.compile(
 )
 _OPERATOR = re.compile(
     rf"""{_CLOSER}[ \t]*
-    (?: (?P<compares> [=!]==? | (?:\|\||\?\?)(?!=) | \?:(?=[ ]?["']) )
-      | => | <- | ->(?=[ ]*["'])
+    (?: (?P<compares> [=!]==? | (?:\|\||\?\?)(?!=) | \?:(?=[ ]?["']) | (?<=[ ])in(?=[ ][(\[]["']) )
+      | => | <- | (?:->|<<<)(?=[ ]*["'])
       | (?:::?|\|\||\?\??|[+.])?=(?!~)
       | (?P<colon> :(?!:|//)(?:\*\*(?=[ ]))? )
     )""",
     re.X,
 )
-_NO_BINDING_COLON = re.compile(r"\? *$|\bcase |://[^\s/]*$")  # a condition's other branch, or a login in a URL
+_NO_BINDING_COLON = re.compile(r"\bcase |://[^\s/]*$")  # a branch of a switch, or a login in a URL
 _TEMPLATE_ATTRIBUTE = re.compile(r"(?:\s[:@]|\bv-[a-z]+:)$")  # its value is code, as in Vue
 _INNER_STRING = re.compile(r"'([^'\n]*)'")
 _HEREDOC = re.compile(rf"[ \t]*{HEREDOC}")
-_BLOCK = re.compile(r"[ \t]*(?P<scalar>[|>][-+\d]{0,2})?[ \t]*(?:#.*)?\n")
+_BLOCK = re.compile(r"[ \t]*+(?P<scalar>[|>][-+\d]{0,2})?[ \t]*+(?:#.*)?\n")
 _CODE_SPAN = re.compile(r"[ \t]+`(?P<value>[^`\s]+)`")
 _BARE_LIST = re.compile(r"\[(?!REDACTED)([^\[\]\n\"']*)\]")
 _BARE_ITEM = re.compile(r"[^,]+")
 _STRING = re.compile(STRING)
 _STARTS_LINE = re.compile(r"[\s#/*;>-]*")
 _NAME_LIST = re.compile(r"\s*(?:\w+ )?[\[(]?[\w$]+(?:, *[\w$]+)+[\])]? *:?=(?!=)(?P<bracket> *[\[(])?")
-_COMPARED_FIRST = re.compile(r"""["']([^"']+)["'](?: ?[=!]==? ?|\.[eE]quals\w*\()\$?$""")
+_VALUE_FIRST = re.compile(
+    r"""(?: (?P<sets>\.set[A-Z]\w*\() )? ["'](?P<value>[^"']+)["']
+    (?(sets) ,[ ]for\w+:[ ] | (?:[ ]?[=!]==?[ ]?|\.[eE]quals\w*\()\$? )$""",
+    re.X,
+)
 
 
 def shell_fallback(mention: Mention) -> Iterable[Span] | None:
@@ -76,8 +80,10 @@ def declaration(mention: Mention) -> Iterable[Span] | None:
 def operation(mention: Mention) -> Iterable[Span] | None:
     if not (operator := mention.match(_OPERATOR)):
         return None
-    if operator["compares"]:
-        return mention.doubted_unless(mention.is_unmistakable).in_expression(operator.end())
+    is_branch = operator["colon"] and mention.before.rstrip().endswith("?")
+    if operator["compares"] or is_branch:
+        sure = mention.is_unmistakable and not (is_branch and mention.quoted)
+        return mention.doubted_unless(sure).in_expression(operator.end())
     if operator["colon"] and _NO_BINDING_COLON.search(mention.before):
         return ()
     if operator[0] == "=" and _TEMPLATE_ATTRIBUTE.search(mention.before):
@@ -88,10 +94,12 @@ def operation(mention: Mention) -> Iterable[Span] | None:
     return assigned(mention, operator.end(), colon=bool(operator["colon"]))
 
 
-def reversed_comparison(mention: Mention) -> Iterator[Span]:
-    """`"x" == password` and `"x".equals(password)`."""
-    if mention.is_unmistakable and not mention.quoted and (found := _COMPARED_FIRST.search(mention.before)):
-        yield from mention.in_literal((mention.line_start + found.start(1), mention.line_start + found.end(1)))
+def value_first(mention: Mention) -> Iterator[Span]:
+    """`"x" == password`, `"x".equals(password)` and `setValue("x", forKey: "password")`."""
+    found = _VALUE_FIRST.search(mention.before)
+    if found and (mention.quoted if found["sets"] else mention.is_unmistakable and not mention.quoted):
+        start, end = found.span("value")
+        yield from mention.in_literal((mention.line_start + start, mention.line_start + end))
 
 
 def assigned(mention: Mention, start: int, *, colon: bool) -> Iterator[Span]:
@@ -125,7 +133,9 @@ def _unquoted(mention: Mention, word: re.Match[str]) -> Iterator[Span]:
     text = mention.text
     rest = REST_OF_LINE.match(text, word.start()) or word
     mark = text[mention.end : word.start("value")]
-    if NOT_A_LITERAL.match(rest["value"]):
+    if rest["value"].startswith("{{"):
+        yield from mention.in_literal(word.span("value"))
+    elif NOT_A_LITERAL.match(rest["value"]):
         if bare_list := _BARE_LIST.match(text, rest.start("value")):
             for item in _BARE_ITEM.finditer(text, *bare_list.span(1)):
                 yield from mention.in_literal(item.span())
@@ -156,14 +166,13 @@ def _is_value_in_prose(mention: Mention, word: re.Match[str], ends_line: bool) -
 
 
 def _yaml_block(mention: Mention, block: re.Match[str]) -> Iterator[Span]:
-    """The lines below the name. The settings of one secret are no secrets, but each of several secrets is."""
-    several = is_plural(mention.name)
+    """The lines below the name."""
     for key, span in children(mention.text, block.end(), len(mention.before), scalar=bool(block["scalar"])):
         value = mention.text[span[0] : span[1]]
         if key:
-            counts = holds_value(key) or (several and not is_attribute(key))
+            counts = has_secret(mention.name, key)
         else:
-            names_another = several and secrecy_of(value) and is_wordlike(value)
+            names_another = is_plural(mention.name) and secrecy_of(value) and is_wordlike(value)
             counts = not names_another and (mention.syntax == "data" or bool(block["scalar"]))
         if counts:
             yield from mention.in_literal(span)

@@ -22,7 +22,9 @@ _NAME = r"(?P<name>(?<![\w.-])\.?[\w-]+(?:\.[\w-]+)*)"
 _COMMENT = r"(?P<comment>(?://|/\*|(?<!\S)# |^[ \t]*\* ).*)"
 _PIECE_OF_CODE = re.compile(rf"(?P<string>{STRING})|{_COMMENT}|{_NAME}", re.M)
 _PIECE = re.compile(rf"(?P<string>{STRING})|{_NAME}")
-_WHOLE_NAME = re.compile(r"[\w .:/#$@\[\]-]{1,80}|[\w .#-]{0,40}\[[\w-]+=[\"']?[\w-]{1,40}[\"']?\]")  # or a selector
+_WHOLE_NAME = re.compile(
+    r"--[\w-]+ <\w+>|[\w .:/#$@\[\]-]{1,80}|[\w .#-]{0,40}\[[\w-]+=[\"']?[\w-]{1,40}[\"']?\]"
+)  # or a selector
 _LONG_STRING = re.compile(
     rf"""[=(] ?[a-z]?(?P<quote>\"\"\"|'''|`)(?=\n)(?P<inside>[^\0]*?)(?P=quote)|{assignments.HEREDOC}"""
 )
@@ -37,11 +39,12 @@ _RULES = (
     commands.listed_flag,
     calls.argument,
     calls.method,
+    calls.getter,
     calls.call,
     commands.next_word,
 )
 # These look further off, whatever stands next to the name.
-_DISTANT_RULES = (entries.sibling_field, entries.default_on_line, entries.section, assignments.reversed_comparison)
+_DISTANT_RULES = (entries.sibling_field, entries.declared_default, entries.section, assignments.value_first)
 
 
 def named_values(text: str, syntax: Syntax, depth: int = 0) -> Iterator[Span]:

@@ -12,7 +12,7 @@ from commitwright.changes.secrets.values import Span, is_wordlike
 
 _MAX_ARGUMENTS = 8
 
-_LOGS_IN = re.compile(r"(?:auth|credentials?|log_?in|sign_?in|authenticate|connect(?:ion)?)$", re.I)
+_LOGS_IN = re.compile(r"(?:auth|credentials?|log_?in|sign_?in|authenticate|connect(?:ion)?|user_?password)$", re.I)
 _USER_FIRST = re.compile(
     rf"""\s*[=:]?\s*[(\[]\s*
     (?:(?:[\w.]+|"\w+:[^"\n]*")\s*,\s*)??  # an address
@@ -43,7 +43,15 @@ _CHAINED = re.compile(
     re.X,
 )
 _OPENS_CALL = re.compile(rf"""[ ]?\(|\)?[ ]?\{{(?=[ ]?(?:{STRING})[ ]?\}})""")  # a block of one string is like a call
-_SETTER = re.compile(r"set|with|(?i:.*(?:password|secret|api_?key))")
+_SETTER = re.compile(r"set|with|(?i:(?!get).*(?:password|secret|api_?key|pw$))")
+_RETURNS = re.compile(
+    r"""(?:[ ]get)?\((?:self)?\)(?:[ ]?(?:->|:)[ ]?[\w&'?]+|[ ]\w+)?  # no parameters, and maybe a type
+    (?: [ ]?[:{]\s*return[ ] | [ ]=>?[ ] )
+    | [ ]by[ ]lazy(?=[ ]\{)""",
+    re.X,
+)
+_TYPES_INTO = re.compile(r"\b(?:type|fill)\([^,]*$")
+_ENDS_TARGET = re.compile(r"(?:/i?)?\)*, ?")
 
 
 def login(mention: Mention) -> Iterable[Span] | None:
@@ -60,9 +68,16 @@ def argument(mention: Mention) -> Iterable[Span] | None:
 
 
 def method(mention: Mention) -> Iterable[Span] | None:
-    chained = mention.match(_CHAINED)
+    """`find("#password").fill("x")`, and `fill(find("#password"), "x")`."""
+    chained = mention.match(_CHAINED) or (_TYPES_INTO.search(mention.before) and mention.match(_ENDS_TARGET))
     sure = mention.is_unmistakable or mention.quoted
     return mention.doubted_unless(sure).in_expression(chained.end()) if chained else None
+
+
+def getter(mention: Mention) -> Iterable[Span] | None:
+    """`getPassword() { return "x" }`"""
+    body = mention.match(_RETURNS)
+    return mention.doubted_unless(mention.is_unmistakable).in_expression(body.end()) if body else None
 
 
 def call(mention: Mention) -> Iterable[Span] | None:
@@ -86,6 +101,8 @@ def _later_arguments(mention: Mention, start: int) -> Iterator[Span]:
                 yield from mention.in_expression(keyword.end())
         elif place == 0 and (is_label or mention.name.isupper() or mention.is_unmistakable):
             yield from _next_argument(mention, item)
+        elif place == 1 and mention.name.endswith(">"):
+            yield from mention.in_expression(item)  # option("--password <value>", "Its description", "x")
 
 
 def _next_argument(mention: Mention, start: int) -> Iterator[Span]:

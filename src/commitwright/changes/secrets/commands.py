@@ -69,7 +69,8 @@ def _is_commanded(mention: Mention) -> bool:
 
 def _takes_string(mention: Mention, space: re.Match[str]) -> bool:
     if mention.syntax == "prose" and mention.text[space.end()] == "`":
-        return mention.level == Secrecy.ANY and space["link"] == "is"  # otherwise, a name from the code
+        # After a name that is itself code, as in "set `password` to `null`", it is more code.
+        return mention.level == Secrecy.ANY and not mention.quoted and mention.name.lower().endswith("password")
     starts_line = not mention.before.strip(" (@")
     return mention.is_unmistakable or _is_commanded(mention) or starts_line or not mention.name.islower()
 

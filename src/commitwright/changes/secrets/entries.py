@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from commitwright.changes.secrets.assignments import assigned
-from commitwright.changes.secrets.expressions import content
 from commitwright.changes.secrets.mentions import LOOK_AROUND, Mention
-from commitwright.changes.secrets.names import Secrecy, is_attribute, is_plural, secrecy_of
-from commitwright.changes.secrets.tables import VALUE
+from commitwright.changes.secrets.names import Secrecy, has_secret, secrecy_of
+from commitwright.changes.secrets.tables import value_at
 from commitwright.changes.secrets.values import Span
 
 _ELEMENT_TEXT = r"""
@@ -16,7 +15,8 @@ _ELEMENT_TEXT = r"""
     (?:<(?i:value|string)>\s*+)?
     (?: <!\[CDATA\[(?P<data>.{0,2000}?)\]\]>\s* | (?P<text>[^<>\0]{1,2000}+) )</"""
 _OWN_TEXT = re.compile(_ELEMENT_TEXT, re.X)
-_NEXT_ELEMENT_TEXT = re.compile(rf"</[\w:-]+>\s*<(?i:[\w:-]*value|string){_ELEMENT_TEXT}", re.X)
+_OTHER_ELEMENTS = r"(?:<(?!(?i:name|key)>)\w+>[^<>]{0,200}</\w+>\s*){0,4}?"
+_NEXT_ELEMENT_TEXT = re.compile(rf"</[\w:-]+>\s*{_OTHER_ELEMENTS}<(?i:[\w:-]*value|string){_ELEMENT_TEXT}", re.X)
 _NAMES_AN_ENTRY = re.compile(r"(?:name|key|variable|id|option|argument|env|header|path|type)\W{1,6}$", re.I)
 _IS_CAPTION = re.compile(r"<(?:label|button|a|div|span|p|h\d|t[dh]|li|option)\b[^<>]*$")
 _ENTRY_EDGE = re.compile(r"[{}\0]|/?>\s*<|\n[ \t]*- |\)[ \t]*\n")
@@ -25,6 +25,9 @@ _DEFAULT_ON_LINE = re.compile(
     r"""(?:\(\d+\)|[^\n(){};,]){1,120}?  # a type and its options
     (?:\b|env)default(?:_?value)?[ ]?[:=(]?[ ]?(?=["'])""",
     re.I | re.X,
+)
+_DEFAULT_ABOVE = re.compile(
+    r"""^[ \t]*(?:\#?\[|@)[^\n]*?\bdefault(?:_?value)?[ ]?[=(][ ]?"(?P<value>[^"\n]+)"[^\n]*\n+\Z""", re.I | re.M
 )
 _SECTION_END = re.compile(r"\][ \t]*(?=\n)")
 _SECTION_LINE = re.compile(r"\s*(?:[#;].*|(?P<key>[^\s\[\0=:][^\n\0=:]*)[=:][ \t]*(?P<value>.*))")
@@ -63,20 +66,24 @@ def sibling_field(mention: Mention) -> Iterator[Span]:
         yield from assigned(moved, field.end(), colon=field[0].endswith(":"))
 
 
-def default_on_line(mention: Mention) -> Iterator[Span]:
-    """`password VARCHAR(40) DEFAULT 'x'`"""
+def declared_default(mention: Mention) -> Iterator[Span]:
+    """`password VARCHAR(40) DEFAULT 'x'`, or a default in an annotation on the line above."""
     if found := mention.match(_DEFAULT_ON_LINE):
         yield from mention.in_expression(found.end())
+    elif above := _DEFAULT_ABOVE.search(mention.text, max(0, mention.line_start - LOOK_AROUND), mention.line_start):
+        yield from mention.in_literal(above.span("value"))
 
 
 def section(mention: Mention) -> Iterator[Span]:
-    """Every value under a heading such as `[passwords]`."""
-    if not (mention.before.strip() == "[" and is_plural(mention.name) and (line := mention.match(_SECTION_END))):
-        return
-    while line := _SECTION_LINE.match(mention.text, line.end()):
-        value = line["key"] and not is_attribute(line["key"].strip()) and VALUE.match(mention.text, *line.span("value"))
-        if value:
-            yield from mention.in_literal(content(mention.text, value.span()) if value["string"] else value.span())
+    """The lines under a heading such as `[passwords]`."""
+    line = mention.match(_SECTION_END) if mention.before.strip() == "[" else None
+    while line and (line := _SECTION_LINE.match(mention.text, line.end())):
+        if (
+            line["key"]
+            and has_secret(mention.name, line["key"].strip())
+            and (value := value_at(mention.text, *line.span("value")))
+        ):
+            yield from mention.in_literal(value)
 
 
 def _text_of(mention: Mention, found: re.Match[str]) -> Iterator[Span]:

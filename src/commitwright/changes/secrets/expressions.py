@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from commitwright.changes.secrets.names import Secrecy, holds_value, is_attribute, secrecy_of
+from commitwright.changes.secrets.names import Secrecy, holds_value, is_attribute, is_variant, secrecy_of
 from commitwright.changes.secrets.values import Span, is_wordlike
 
 STRING = (
@@ -20,10 +20,15 @@ KEYWORD = re.compile(r"""\s*["':]?(?P<key>\w+)["']?[ \t]*(?:=>|=(?!=)|:(?=[ \t"'
 _MAX_TOKENS, _MAX_DEPTH = 400, 12
 
 _TOKEN = re.compile(
-    rf"""[ \t]*(?:
-      (?P<skipped> (?://|\#(?=[ ])|--[ ]).* | <[\w:, ]+>(?=\() )  # a comment, or a call's type arguments
+    rf"""[ \t]*+(?:
+      (?P<skipped>
+          (?://|\#(?=[ ])|--[ ]).*                  # a comment
+        | <[\w:, ]+>(?=[("'])                       # type arguments, or a cast
+        | lambda: | \(\)[ ]?[=-]> | Some(?=[ ]["']) # what only wraps the value
+        | (?:match|when)[ ][\w.()]+(?=[ ]\{{)       # what a choice depends on
+      )
     | (?:\{{[ ]?|<<)(?P<wrapped>{STRING})(?:[ ]?\}}|>>)           # a block or a binary of one string
-    | (?:%[qQ]?|\bqq?|~[sS])(?P<bracketed>\{{[^{{}}\n]*\}}|\([^()\n]*\))
+    | (?:%[qQw]?|\bqq?|~[sS])(?P<bracketed>\{{[^{{}}\n]*\}}|\([^()\n]*\)|\[[^\[\]\n]*\])
     | \[(?P<long>\[[^\[\]\s"',]+\])\]
     | (?:(?:[bBrRuUfFNEL]|[rb][rb]|u8|r\#+|[@$]{{1,2}}|~[sc])(?=["']))?
       (?P<string> {STRING_OVER_LINES} | {STRING} | ["'].+ )       # git cuts the line in a hunk's heading short
@@ -41,7 +46,7 @@ _AFTER_OPERAND = re.compile(r" ?[=!]=")
 _BETWEEN_VALUES = ("or", "else", "if", "then", "new", "await", "as", "to", "not", "is", "in")
 _ENDS = (";", "=", "=>", "<", ">", "|", "\0", "function", "lambda", "return")
 # The first argument of these says where to find the value. A later one is what to use when it is not there.
-_LOOKUP = re.compile(r"get|env|fetch|config|setting|option|propert|lookup|^var$|^pop$|param|^arg|value$", re.I)
+_LOOKUP = re.compile(r"get(?!bytes)|env|fetch|config|setting|option|propert|lookup|^var$|^pop$|param|^arg|value$", re.I)
 _NO_VALUE = re.compile(
     r"""^(?: read|load|open|input|prompt|ask|question|require|import|find|query|select|resolve|inject  # fetch it
            | join|split|r?strip|trim|replace|sub|slice|format|header|cookie|attr|symbol|path|file      # take it apart
@@ -49,7 +54,7 @@ _NO_VALUE = re.compile(
            | create|generate|new.|random|exec|run|call                                                 # make one up
            | describe|print|log|error|expect )
     | (?:field|column|error|exception|token)$
-    | ^(?:_|\$?t|gettext\w*|getpass|tostring|digest|getbytes)$""",
+    | ^(?:_|\$?t|gettext\w*|getpass|tostring|digest)$""",
     re.I | re.X,
 )
 """No argument of these functions is the value."""
@@ -112,7 +117,7 @@ def literals(text: str, start: int, level: Secrecy, *, several: bool = False) ->
         if is_key:
             top.key = _text(token).strip("\"'")
         elif token.lastgroup in _STRINGS and not _is_compared(token, last):
-            yield _inside(token), _level(top, token, level, several)
+            yield _inside(token), _level(top, token, last, level, several)
         elif mark in _OPENERS:
             stack.append(_opened(mark, last, top, several))
         elif mark in _CLOSERS:
@@ -170,13 +175,16 @@ def _opened(bracket: str, last: re.Match[str] | None, outer: _Bracket, several: 
         return _Bracket(Secrecy.NONE, Secrecy.NONE)
     if _NO_VALUE.search(owner):
         return _Bracket(doubtful, doubtful, is_call=True)
-    if _LOOKUP.search(owner) and not re.search(r"(?i)or_?(?:else|default)$", owner):
+    if _LOOKUP.search(owner) and not re.search(r"(?i)or_?(?:else(?:get)?|default)$", owner):
         return _Bracket(doubtful, inherited, is_call=True)
     return _Bracket(inherited, min(inherited, Secrecy.ONE_WORD), is_call=True)  # a later phrase is a description
 
 
-def _level(bracket: _Bracket, token: re.Match[str], whole: Secrecy, several: bool) -> Secrecy:
-    if holds_value(bracket.key):
+def _level(
+    bracket: _Bracket, token: re.Match[str], last: re.Match[str] | None, whole: Secrecy, several: bool
+) -> Secrecy:
+    is_choice = is_variant(bracket.key) or (_text(last) in ("=>", "->") and not is_attribute(bracket.key))
+    if holds_value(bracket.key) or (is_choice and not bracket.is_call):
         return whole
     doubtful = min(bracket.level, Secrecy.GENERATED)
     if not bracket.is_call:

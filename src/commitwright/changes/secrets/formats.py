@@ -27,6 +27,7 @@ _LOGINS = {
     r"""\bcurl\b.{0,300}? (?:-u ?|--user[ =])["']?[^\s:]{0,100}:([^\s"']+)""": ("curl",),
     r"""\b(?:mysql\w*|mariadb)\b.{0,300}? -p["']?([^\s"']+)""": ("mysql", "mariadb"),
     r"""\b(?:sshpass|login|mongo\w*|sqlcmd)(?: [^\s|&;]+){0,8}? -[pP] +["']?([^\s"']+)""": (" -p ", " -P "),
+    r"""\bhtpasswd -\w*b\w*(?: \S+){1,2} ["']?([^\s"']+)""": ("htpasswd",),
     r"""\bredis-cli\b.{0,300}? -a +["']?([^\s"']+)""": ("redis-cli",),
     r"\b(?:Bearer|Basic) (?![a-z_]+=)(?=[A-Za-z]{0,60}[0-9=_])([\w.~+/=-]{10,})": ("Bearer ", "Basic "),
 }

@@ -31,7 +31,8 @@ def _set(words: str) -> frozenset[str]:
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _PASSWORD = re.compile(r"\w*(?:pass(?:wor[dt]|wd|phrase|code)|secret(?:key)?)s?|psw(?:or)?d|identified")
 _TOKEN = re.compile(
-    r"\w*token|(?:db|user|admin|root|store|key|require|ssh|smtp|mail|ftp|master|pg|sql|bind|secret)?(?:pass|pwd?)"
+    r"\w*token|(?:db|user|admin|root|store|key|require"
+    r"|ssh|smtp|mail|ftp|master|pg|sql|bind|secret|hash|check)?(?:pass|pwd?)"
     r"|psk|creds|credentials?|authorization|masterauth|(?:api|access|private|priv|app|auth|license|signing|master)keys?"
 )
 _AMBIGUOUS = _set(
@@ -45,7 +46,7 @@ _CREDENTIAL_KINDS = _set(
 )
 # Before the telling word, these make it an action, a flag or a caption.
 _ACTIONS = _set(
-    """allow ask change check create enter error errors forget forgot forgotten generate get has hide is label labels
+    """allow ask change check create enter error errors forget forgot forgotten generate has hide is label labels
     lost mask max min missing no num recover render require required reset show toggle use"""
 )
 # Before `token` or `pass`, these make it a term of lexers, compilers and language models.
@@ -56,7 +57,7 @@ _TERMS = _set(
 )
 _NAMES_OF_PLACES = re.compile(r"(?:proxy|fastcgi|grpc|uwsgi)_pass|existingSecret")
 _LOGS_IN = re.compile(r".*(?:getConnection|[sS]ignIn)")
-_VALUE_KEY = re.compile(r"(?:env_?)?default(?:_?value)?|value|fallback|initial|with|example", re.I)
+_VALUE_KEY = re.compile(r"(?:env_?)?default(?:_?value)?|(?:return_?)?value|fallback|initial|with|new|example", re.I)
 # After the telling word, these make it a fact about a secret.
 _ATTRIBUTES = _set(
     """age alg algo algorithm alias annotation arg arn attr attribute auth authentication backend btn button cache
@@ -104,6 +105,11 @@ def is_plural(name: str) -> bool:
     return name.lower().endswith(("passwords", "secrets", "keys", "tokens"))
 
 
+def is_variant(word: str) -> bool:
+    """Whether it is a word such as `prod`, which picks one of several values."""
+    return word.lower() in _VARIANTS
+
+
 def is_qualified(name: str) -> bool:
     """Whether it says what the key or token is for, as `api_token` does."""
     return not _CREDENTIAL_KINDS.isdisjoint(words_of(name))
@@ -112,6 +118,11 @@ def is_qualified(name: str) -> bool:
 def holds_value(key: str) -> bool:
     """Whether a field or an argument with this name has the value of the setting that it belongs to."""
     return bool(_VALUE_KEY.fullmatch(key))
+
+
+def has_secret(name: str, key: str) -> bool:
+    """For a field under a secret's name. The settings of one secret are no secrets, but each of several secrets is."""
+    return holds_value(key) or (is_plural(name) and not is_attribute(key))
 
 
 def _secrecy(words: list[str], place: int, constant: bool) -> Secrecy:

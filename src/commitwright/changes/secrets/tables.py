@@ -10,7 +10,7 @@ from commitwright.changes.secrets.values import Span, secret_parts
 
 _CHILD = re.compile(r"\n*(?P<indent>[ \t]*)(?P<item>- +)?(?P<line>[^\n\0]*)")
 _ENTRY = re.compile(r"""["']?(?P<key>[\w./-]+)["']?:(?: +|$)""")
-VALUE = re.compile(rf"(?P<string>{STRING})|.*?(?=(?<![ \t])[ \t]+#|,?[ \t]*+$)", re.M)
+_VALUE = re.compile(rf"(?P<string>{STRING})|.*?(?<![ \t])(?=[ \t]++#|,?[ \t]*+$)", re.M)
 _DATA = re.compile(r"""^(?P<indent>[ \t]*)["']?(?P<key>stringData|data)["']?:[ \t]*(?P<flow>\{(?=.*\}))?\{?""", re.M)
 _KIND = re.compile(r"""^[ \t-]*["']?kind["']?: *["']?(\w+)""", re.M)
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(?:[A-Za-z0-9+/]{2}|[A-Za-z0-9+/]=|==)")
@@ -57,9 +57,14 @@ def children(text: str, start: int, indent: int, scalar: bool = False) -> Iterat
             yield "", (child.end("indent"), child.end())
         elif not child["line"].startswith("#"):
             entry = _ENTRY.match(text, child.start("line"), child.end())
-            value = VALUE.match(text, entry.end() if entry else child.start("line"), child.end())
-            if value:
-                yield entry["key"] if entry else "", content(text, value.span()) if value["string"] else value.span()
+            if value := value_at(text, entry.end() if entry else child.start("line"), child.end()):
+                yield entry["key"] if entry else "", value
+
+
+def value_at(text: str, start: int, end: int) -> Span | None:
+    """The value that fills the rest of a line, without its quotes or a comment."""
+    value = _VALUE.match(text, start, end)
+    return value and (content(text, value.span()) if value["string"] else value.span())
 
 
 def _kubernetes(text: str) -> Iterator[Span]:

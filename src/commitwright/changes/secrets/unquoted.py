@@ -2,7 +2,7 @@
 
 import re
 
-_YAML_PREFIX = r"[ \t]*(?:&\w+[ ]+|!!\w+[ ]+)?"  # an anchor or a tag
+_YAML_PREFIX = r"[ \t]*+(?:&\w+[ ]+|!!\w+[ ]+)?"  # an anchor or a tag
 
 QUOTE_AHEAD = re.compile(rf"""{_YAML_PREFIX}(?=(?:[a-zA-Z@$]|\(|\[\s*)?["'])""")
 WORD = re.compile(
@@ -12,7 +12,7 @@ WORD = re.compile(
           | \[REDACTED[:\d]*\]
           | \(\w+\) | \[\w+\] | \{{\w+\}}
           | [^\s"'`<,;&)\]}}\\\0]
-          | [,;&)\]}}\\<](?![\s/&"',;)\]}}]|[\w ]+=|$)  # punctuation, unless it ends the value or starts the next
+          | [,;&)\]}}\\<](?![\s/&"',;)\]}}]|[\w. ]+=|$)  # punctuation, unless it ends the value or starts the next
         )+
     )""",
     re.M | re.X,
@@ -21,7 +21,7 @@ REST_OF_LINE = re.compile(
     rf"""{_YAML_PREFIX}(?P<value>.+?)
     (?= (?<![ \t])[ \t]+[\#;\\]  # a comment, or a continued line
       | [;&][\w ]+=              # the next setting of a connection string
-      | [,;]?[ \t]*+$
+      | (?<![ \t])[,;]?[ \t]*+$
     )""",
     re.M | re.X,
 )

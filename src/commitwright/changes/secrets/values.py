@@ -14,7 +14,7 @@ _KEYWORDS = frozenset(
     """true false yes no on off null nil none undefined nan empty required optional default auto inherit read write
     include omit same-origin str string text int integer number bool boolean bytes any object unknown void latest next
     utf8 utf-8 ascii hex base64 base64url latin1 binary sha1 sha256 sha512 md5 enabled disabled always never
-    utf-16 latin-1 iso-8859-1 bcrypt hashed invalid missing expired""".split()  # noqa: SIM905
+    utf-16 latin-1 iso-8859-1 bearer bcrypt hashed invalid missing expired""".split()  # noqa: SIM905
 )
 _ONE_VERSION = r"[\^~<>=! ]{0,4}v?\d{1,4}(?:\.[\dx*]{1,8}){1,3}(?:[-+.]?(?:[ab]|rc|dev|post|next|pre)[\w.]*+)?"
 _VERSION = re.compile(
@@ -120,7 +120,7 @@ def _is_secret(value: str, name: str, level: Secrecy) -> bool:
 
 
 def _spells_name(value: str, name: str, level: Secrecy) -> bool:
-    """`ACCESS_TOKEN = "access_token"` names a field and "Password" is a caption, but `password` is a common password."""
+    """`ACCESS_TOKEN = "access_token"` names a field and "Password" is a caption, but `password` is in real use."""
     is_common_password = level == Secrecy.ANY and value.isalpha() and value.islower()
     return not is_common_password and re.sub(r"[\W_]", "", value.lower()) == "".join(words_of(name))
 
