@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from commitwright.changes.secrets.expressions import STRING, content, items
+from commitwright.changes.secrets.expressions import HEREDOC, STRING, content, items
 from commitwright.changes.secrets.mentions import LOOK_AROUND, Mention
 from commitwright.changes.secrets.names import Secrecy, has_secret, is_plural, secrecy_of
 from commitwright.changes.secrets.tables import children
 from commitwright.changes.secrets.unquoted import NOT_A_LITERAL, QUOTE_AHEAD, REST_OF_LINE, WORD
 from commitwright.changes.secrets.values import Span, is_wordlike, looks_generated
-
-HEREDOC = r"""<<<?[-~]?['"]?(?P<label>\w+)['"]?\n(?P<body>(?:(?!<<)[^\0])*?)\n[ \t]*(?P=label)\b"""
 
 _CLOSER = r"""(?:
       \]{1,2}(?=\s*[=:|?])  # config["password"]

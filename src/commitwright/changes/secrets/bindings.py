@@ -1,13 +1,12 @@
 """Finds the literals that are given to a name that means a secret, in any language or file format.
 
-This module finds the names, and hands each to the rule that fits what follows it.
+This module finds the names, and `rules` finds their values.
 """
 
 import re
 from collections.abc import Iterator
 
-from commitwright.changes.secrets import assignments, calls, commands, entries
-from commitwright.changes.secrets.expressions import STRING, content
+from commitwright.changes.secrets.expressions import HEREDOC, STRING, content
 from commitwright.changes.secrets.files import Syntax
 from commitwright.changes.secrets.mentions import LOOK_AROUND, Mention
 from commitwright.changes.secrets.names import HINTS, has_hint, secrecy_of
@@ -25,26 +24,7 @@ _PIECE = re.compile(rf"(?P<string>{STRING})|{_NAME}")
 _WHOLE_NAME = re.compile(
     r"--[\w-]+ <\w+>|[\w .:/#$@\[\]-]{1,80}|[\w .#-]{0,40}\[[\w-]+=[\"']?[\w-]{1,40}[\"']?\]"
 )  # or a selector
-_LONG_STRING = re.compile(
-    rf"""[=(] ?[a-z]?(?P<quote>\"\"\"|'''|`)(?=\n)(?P<inside>[^\0]*?)(?P=quote)|{assignments.HEREDOC}"""
-)
-
-# The first rule that knows the form decides. A rule gives None for a form that is not its own.
-_RULES = (
-    calls.login,
-    entries.element,
-    assignments.shell_fallback,
-    assignments.declaration,
-    assignments.operation,
-    commands.listed_flag,
-    calls.argument,
-    calls.method,
-    calls.getter,
-    calls.call,
-    commands.next_word,
-)
-# These look further off, whatever stands next to the name.
-_DISTANT_RULES = (entries.sibling_field, entries.declared_default, entries.section, assignments.value_first)
+_LONG_STRING = re.compile(rf"""[=(] ?[a-z]?(?P<quote>\"\"\"|'''|`)(?=\n)(?P<inside>[^\0]*?)(?P=quote)|{HEREDOC}""")
 
 
 def named_values(text: str, syntax: Syntax, depth: int = 0) -> Iterator[Span]:
@@ -68,7 +48,9 @@ def _in_line(text: str, line: Span, syntax: Syntax, depth: int) -> Iterator[Span
             yield piece.start(), line[1]
             return
         if piece.lastgroup != "comment" and (mention := _mention(piece, line[0], syntax)):
-            yield from _values(mention)
+            from commitwright.changes.secrets import rules  # most changes have no such name, and need not compile them
+
+            yield from rules.values_of(mention)
         if piece.lastgroup != "name" and depth < _MAX_NESTING:
             yield from _embedded(text, content(text, piece.span()) if piece["string"] else piece.span(), depth)
 
@@ -82,12 +64,6 @@ def _mention(piece: re.Match[str], line_start: int, syntax: Syntax) -> Mention |
     if _WHOLE_NAME.fullmatch(name) and (level := secrecy_of(name)):
         return Mention(text, syntax, name, level, start, end, before, quoted)
     return None
-
-
-def _values(mention: Mention) -> Iterator[Span]:
-    yield from next((spans for rule in _RULES if (spans := rule(mention)) is not None), ())
-    for distant_rule in _DISTANT_RULES:
-        yield from distant_rule(mention)
 
 
 def _embedded(text: str, span: Span, depth: int) -> Iterator[Span]:

@@ -14,6 +14,7 @@ STRING = (
 )
 """An apostrophe within a word opens no string, nor does that of a Rust lifetime."""
 STRING_OVER_LINES = r'"""[^\0]*?(?:"""|(?=\0)|\Z)' r"|'''[^\0]*?(?:'''|(?=\0)|\Z)|`[^`\0]*+`"
+HEREDOC = r"""<<<?[-~]?['"]?(?P<label>\w+)['"]?\n(?P<body>(?:(?!<<)[^\0])*?)\n[ \t]*(?P=label)\b"""
 KEYWORD = re.compile(r"""\s*["':]?(?P<key>\w+)["']?[ \t]*(?:=>|=(?!=)|:(?=[ \t"']))""")
 """What names an argument or a field."""
 

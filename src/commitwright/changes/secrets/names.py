@@ -63,10 +63,10 @@ _ATTRIBUTES = _set(
     """age alg algo algorithm alias annotation arg arn attr attribute auth authentication backend btn button cache
     callback changed char characters chars charset class cmd col color column command count description desc dialog
     dir directory domain element email enabled encoder encoding endpoint engine env err error errors event
-    expiration expires expiry field fields file filename flag folder form format handler hasher hashers header help helper
-    hint host icon id ids index input invalid issuer kind label len length lifetime limit link list location manager
-    max message method min mismatch mode model module msg name names namespace option page param parameter path
-    pattern placeholder plugin policy port prefix prompt property provider re recovery ref regex regexp region
+    expiration expires expiry field fields file filename flag folder form format handler hasher hashers header help
+    helper hint host icon id ids index input invalid issuer kind label len length lifetime limit link list location
+    manager max message method min mismatch mode model module msg name names namespace option page param parameter
+    path pattern placeholder plugin policy port prefix prompt property provider re recovery ref regex regexp region
     required requirements reset role route rule rules scheme scope screen selector separator service size source
     state status stdin storage store strategy strength style suffix table template text time timeout title tooltip
     ttl type types uri url user username validation validator validators var variable version view visibility
