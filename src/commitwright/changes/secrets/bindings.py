@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from commitwright.changes.secrets.expressions import HEREDOC, STRING, content
 from commitwright.changes.secrets.files import Syntax
 from commitwright.changes.secrets.mentions import LOOK_AROUND, Mention
-from commitwright.changes.secrets.names import HINTS, has_hint, secrecy_of
+from commitwright.changes.secrets.names import HINTS, Secrecy, has_hint, secrecy_of
 from commitwright.changes.secrets.values import Span
 
 _MAX_NESTING = 2
@@ -24,6 +24,10 @@ _PIECE = re.compile(rf"(?P<string>{STRING})|{_NAME}")
 _WHOLE_NAME = re.compile(
     r"--[\w-]+ <\w+>|[\w .:/#$@\[\]-]{1,80}|[\w .#-]{0,40}\[[\w-]+=[\"']?[\w-]{1,40}[\"']?\]"
 )  # or a selector
+_PARENT = re.compile(
+    r"""(?P<indent>[ \t]*)(?:["']?(?P<key>[\w-]+)["']?[ ]?[:=]?[ ]?\{?|\[(?P<section>[\w.]+)\])[ \t]*"""
+)
+_INLINE_PARENT = re.compile(r"""(\w+)["']? ?[:=] ?\{[^{}]*$""")
 _LONG_STRING = re.compile(rf"""[=(] ?[a-z]?(?P<quote>\"\"\"|'''|`)(?=\n)(?P<inside>[^\0]*?)(?P=quote)|{HEREDOC}""")
 
 
@@ -60,10 +64,21 @@ def _mention(piece: re.Match[str], line_start: int, syntax: Syntax) -> Mention |
     name = piece[0][1:-1] if quoted else piece[0]
     before = text[max(line_start, start - LOOK_AROUND) : start]
     if name.lower() == "key":
-        name = entries.qualified_key(text, start, before)
+        name = _qualified_key(text, start, before)
     if _WHOLE_NAME.fullmatch(name) and (level := secrecy_of(name)):
         return Mention(text, syntax, name, level, start, end, before, quoted)
     return None
+
+
+def _qualified_key(text: str, start: int, before: str) -> str:
+    """A bare `key` takes its meaning from what it is nested in, such as `jwt`."""
+    parent = found[1] if (found := _INLINE_PARENT.search(before)) else ""
+    for line in reversed(text[max(0, start - LOOK_AROUND) : start].split("\n")[:-1]) if not parent else ():
+        if (found := _PARENT.fullmatch(line)) and (found["section"] or len(found["indent"]) < len(before)):
+            parent = found["section"] or found["key"]
+            break
+    # Under `secretKeyRef` and its like, the key says where a secret is kept.
+    return f"{parent}.key" if secrecy_of(parent) <= Secrecy.GENERATED and "secret" not in parent.lower() else "key"
 
 
 def _embedded(text: str, span: Span, depth: int) -> Iterator[Span]:

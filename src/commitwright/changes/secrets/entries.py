@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from commitwright.changes.secrets.assignments import assigned
 from commitwright.changes.secrets.mentions import LOOK_AROUND, Mention
-from commitwright.changes.secrets.names import Secrecy, has_secret, secrecy_of
+from commitwright.changes.secrets.names import has_secret
 from commitwright.changes.secrets.tables import value_at
 from commitwright.changes.secrets.values import Span
 
@@ -31,21 +31,6 @@ _DEFAULT_ABOVE = re.compile(
 )
 _SECTION_END = re.compile(r"\][ \t]*(?=\n)")
 _SECTION_LINE = re.compile(r"\s*(?:[#;].*|(?P<key>[^\s\[\0=:][^\n\0=:]*)[=:][ \t]*(?P<value>.*))")
-_PARENT = re.compile(
-    r"""(?P<indent>[ \t]*)(?:["']?(?P<key>[\w-]+)["']?[ ]?[:=]?[ ]?\{?|\[(?P<section>[\w.]+)\])[ \t]*"""
-)
-_INLINE_PARENT = re.compile(r"""(\w+)["']? ?[:=] ?\{[^{}]*$""")
-
-
-def qualified_key(text: str, start: int, before: str) -> str:
-    """A bare `key` takes its meaning from what it is nested in, such as `jwt`."""
-    parent = found[1] if (found := _INLINE_PARENT.search(before)) else ""
-    for line in reversed(text[max(0, start - LOOK_AROUND) : start].split("\n")[:-1]) if not parent else ():
-        if (found := _PARENT.fullmatch(line)) and (found["section"] or len(found["indent"]) < len(before)):
-            parent = found["section"] or found["key"]
-            break
-    # Under `secretKeyRef` and its like, the key says where a secret is kept.
-    return f"{parent}.key" if secrecy_of(parent) <= Secrecy.GENERATED and "secret" not in parent.lower() else "key"
 
 
 def element(mention: Mention) -> Iterable[Span] | None:
