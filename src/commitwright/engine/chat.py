@@ -18,7 +18,7 @@ from commitwright.models.replies import fault_of, first_line
 _STEM_CHARS = 4
 _NAMES_NOTED = 3
 _GENERIC_WORDS = re.compile(
-    r"typo|doc|test|readme|link|dep|version|format|comment|code|changelog|lint|warning|minor|some|file|mainten"
+    r"typo|doc|test|readme|link|dep|version|format|comment|code|changelog|lint|warning|minor|some|file|mainten|grammar|word|spell"
 )
 _COPIED = 'Your last answer was "{}", which is the message of an earlier commit. Describe this change.'
 _UNUSABLE = "Your last answer held no commit message."

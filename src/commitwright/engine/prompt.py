@@ -53,14 +53,11 @@ def _slots(inputs: Inputs, remarks: tuple[str, ...], budget: int) -> dict[str, s
 
 
 def _prefix_notes(inputs: Inputs) -> list[str]:
+    """The predicted prefix is left out, since a capable model chooses worse when it is told one."""
     style, options = inputs.context.style, inputs.options
-    has_prefix = CONVENTIONS[style.convention].HAS_PREFIX
     notes = {
         f"Start with one of: {', '.join(style.types)[:_LIST_CHARS]}.": style.types and not options.type,
         f"Scopes: {', '.join(style.scopes)[:_LIST_CHARS]}.": style.scopes and options.scope is None,
-        f'Statistics of the history favour "{predicted_prefix(inputs)}", which is right about half the time.': (
-            has_prefix and inputs.type and inputs.context.commits and not options.type
-        ),
         f'The author has chosen to start with "{options.type}".': options.type,
     }
     return [note for note, wanted in notes.items() if wanted]
