@@ -76,8 +76,12 @@ def local_name(model: str) -> str:
 def formats_of(model: str) -> tuple["PromptFormat", ...]:
     """Completions come first for a small model, which continues a pattern better than it follows instructions.
 
-    A model counts as small if it is local, or if it has no prefix and its name gives a size under a billion parameters.
+    A local model is judged by its configuration, which may have to be fetched, though never with the weights.
+    One without a prefix counts as small if its name gives a size under a billion parameters.
     """
     prefix, name = split_name(model)
-    is_small = prefix == "local" or (not prefix and _SIZE_UNDER_A_BILLION.search(name))
-    return ("completion", "chat") if is_small else ("chat",)
+    if prefix == "local":
+        from commitwright.models.local.traits import follows_instructions
+
+        return ("chat", "completion") if follows_instructions(name) else ("completion", "chat")
+    return ("completion", "chat") if not prefix and _SIZE_UNDER_A_BILLION.search(name) else ("chat",)

@@ -1,7 +1,7 @@
 """The Llama architecture on NumPy.
 
-Importing torch and transformers takes longer than writing a message, and they, like CTranslate2, copy the prompt's keys
-and values for each sample. Here all samples attend to one copy.
+It is for tiny models. Importing torch and transformers takes longer than writing a message, and they copy the
+prompt's keys and values for each sample. Here all samples attend to one copy.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,10 +15,10 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 
 from commitwright.errors import CommitwrightError
+from commitwright.models.local.architecture import head_dim_of, inverse_frequencies
 from commitwright.models.local.network import Floats, Step
 
 _QUERY_BLOCK_SIZE = 128
-_DEFAULT_ROPE_THETA = 10_000
 _LOADING_THREADS = 4
 _MIN_EXPONENT = -60  # smaller attention weights would be subnormal, which is slow
 
@@ -40,9 +40,7 @@ class Llama:
         self._weights = _load(weights)
         self._layer_count, self._epsilon = config["num_hidden_layers"], config["rms_norm_eps"]
         self._kv_heads = config.get("num_key_value_heads") or config["num_attention_heads"]
-        self._head_dim = config.get("head_dim") or config["hidden_size"] // config["num_attention_heads"]
-        base = config.get("rope_parameters", config).get("rope_theta", _DEFAULT_ROPE_THETA)
-        self._inv_freq = float(base) ** -(np.arange(0, self._head_dim, 2) / self._head_dim)
+        self._head_dim, self._inv_freq = head_dim_of(config), inverse_frequencies(config)
         self._embedding = self._weights["model.embed_tokens.weight"]
         self._cached_prefill = lru_cache(maxsize=1)(self._prefill)
 
