@@ -5,6 +5,7 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
@@ -48,16 +49,25 @@ def file_of(model: str, name: str) -> Path | None:
 
     from huggingface_hub import hf_hub_download
 
-    with _asking_hub(model):
-        path = Path(hf_hub_download(model, name))
+    try:
+        with _asking_hub(model):
+            path = Path(hf_hub_download(model, name))
+    except CommitwrightError:
+        if not is_downloaded(model):  # otherwise it is an optional file that nobody has asked for yet
+            raise
     return path
 
 
 def weights_of(model: str) -> list[Path]:
     """The safetensors files, or none if the weights have another format. States the size of a download first."""
     announce_download(model)
-    index = (_on_disk if is_downloaded(model) else file_of)(model, _WEIGHTS_INDEX)
+    index = file_of(model, _WEIGHTS_INDEX) if has_file(model, _WEIGHTS_INDEX) else None
     return [path for name in _weight_names(index) if (path := file_of(model, name))]
+
+
+def has_file(model: str, name: str) -> bool:
+    """For a small file that few models have. The hub is not asked again once the weights are here."""
+    return (_on_disk if is_downloaded(model) else file_of)(model, name) is not None
 
 
 def has_safetensors(model: str) -> bool:
@@ -134,6 +144,10 @@ def _asking_hub(model: str) -> Iterator[None]:
     except RemoteEntryNotFoundError:
         return
     except Exception as error:  # the hub's client raises its own errors, those of its HTTP library, and ValueError
+        # A mirror answers with a bare 404, which the client takes for a failure of the connection.
+        response = getattr(error.__cause__ or error, "response", None)
+        if getattr(response, "status_code", None) == HTTPStatus.NOT_FOUND and _on_disk(model, "config.json"):
+            return
         cause = str(error).partition("\n")[0][:_MAX_CAUSE_CHARS]
         raise CommitwrightError(f"the model '{model}' is not a folder and cannot be downloaded: {cause}") from error
 

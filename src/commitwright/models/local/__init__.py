@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Any
 from commitwright.errors import CommitwrightError
 from commitwright.models import BackendOptions, formats_of
 from commitwright.models.base import PromptTooLong, Reply, Request
-from commitwright.models.hub import config_of, file_of, has_safetensors, is_downloaded, pretrained, read_json, revision_of, weights_of
+from commitwright.models.hub import (
+    config_of,
+    file_of,
+    has_safetensors,
+    is_downloaded,
+    pretrained,
+    read_json,
+    revision_of,
+    weights_of,
+)
 from commitwright.models.local import chat_template
 from commitwright.models.replies import clean
 from commitwright.store import fingerprint

@@ -5,8 +5,9 @@ from datetime import date
 from typing import NoReturn
 
 from commitwright.errors import CommitwrightError
-from commitwright.models.hub import file_of, read_json
+from commitwright.models.hub import file_of, has_file, read_json
 
+_TEMPLATE_FILE = "chat_template.jinja"
 _MESSAGE = "\ue000message\ue000"
 _FIXED_DATE = date(2025, 7, 1)
 _DATE_LINE = re.compile(r"^(?:Today|Current)(?:'s)? date: [\w ,-]+\n", re.I | re.M)
@@ -15,11 +16,11 @@ _TRAINING_TAG = re.compile(r"(\{%-?\s*(?:end)?)generation(\s*-?%\})")
 
 
 def source_of(model: str) -> str | None:
-    if path := file_of(model, "chat_template.jinja"):
-        return path.read_text(encoding="utf-8")
     found = read_json(file_of(model, "tokenizer_config.json")).get("chat_template")
     if isinstance(found, list):
         found = {named["name"]: named["template"] for named in found}.get("default")
+    if (not found or has_file(model, _TEMPLATE_FILE)) and (path := file_of(model, _TEMPLATE_FILE)):
+        return path.read_text(encoding="utf-8")
     return found or None
 
 
@@ -33,7 +34,7 @@ def around_message(model: str) -> tuple[str, str] | None:
 
     if (source := source_of(model)) is None:
         return None
-    settings = read_json(file_of(model, "special_tokens_map.json")) | read_json(file_of(model, "tokenizer_config.json"))
+    settings = read_json(file_of(model, "tokenizer_config.json"))
     special_tokens = {
         name: token["content"] if isinstance(token, dict) else token
         for name, token in settings.items()

@@ -18,9 +18,9 @@ from commitwright.models.local.quantization import ZERO_POINT, QuantizedWeights
 # Importing OpenVINO's model converter sends usage statistics to Intel. OpenVINO does without it if it is missing.
 sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
 
-import openvino as ov
-import openvino.opset13 as op
-from openvino.op.util import Variable, VariableInfo
+import openvino as ov  # noqa: E402
+import openvino.opset13 as op  # noqa: E402
+from openvino.op.util import Variable, VariableInfo  # noqa: E402
 
 _SETTINGS = {
     "INFERENCE_PRECISION_HINT": "f32",  # with bf16, OpenVINO would not multiply in 8 bits

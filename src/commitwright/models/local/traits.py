@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from commitwright.errors import CommitwrightError
-from commitwright.models.hub import config_of, file_of, read_json
+from commitwright.models.hub import config_of, has_file, read_json
 from commitwright.models.local import chat_template
 
 _MIN_PARAMETERS_FOR_INSTRUCTIONS = 900_000_000
@@ -19,15 +19,11 @@ def follows_instructions(model: str) -> bool:
     try:
         return (
             parameter_count(read_json(config_of(model))) >= _MIN_PARAMETERS_FOR_INSTRUCTIONS
-            and not is_tuned(model)
+            and not has_file(model, "commitwright.json")  # tuned on completions
             and chat_template.source_of(model) is not None
         )
     except (CommitwrightError, ImportError):
         return bool(_BILLIONS_IN_NAME.search(model))
-
-
-def is_tuned(model: str) -> bool:
-    return file_of(model, "commitwright.json") is not None
 
 
 def parameter_count(config: dict[str, Any]) -> int:
