@@ -34,7 +34,7 @@ def _prompts() -> list[str]:
         return subprocess.check_output(["git", *arguments], cwd=path, text=True, errors="replace")
 
     prompts: list[str] = []
-    for commit in git("rev-list", "--no-merges", f"-{_SEARCHED_COMMITS}", tip).split():
+    for commit in git("rev-list", "--no-merges", f"-{_SEARCHED_COMMITS}", tip, "--", "*.ts").split():
         diff = git("show", "--format=", commit)
         if len(diff) in _DIFF_CHARS and "yarn.lock" not in diff:
             subjects = git("log", "--format=%s", f"-{_SUBJECTS}", f"{commit}~")
@@ -52,6 +52,7 @@ def _compare(model: str, prompts: list[str]) -> dict[str, Any]:
     for prompt in prompts:
         for side, done in runs.items():
             done.append(_in_fresh_process(side, model, prompt))
+            print(model, side, {key: value for key, value in done[-1].items() if "_ids" not in key}, file=sys.stderr)
         # Given the unquantised model's reply so far, would ours have chosen the same next token?
         logits, step = network.prefill(runs["transformers"][-1].pop("prompt_ids"))
         for token in runs["transformers"][-1].pop("reply_ids"):
