@@ -12,12 +12,12 @@ from commitwright.git.repo import Repo
 from commitwright.history.database import CommitDatabase
 from commitwright.history.index import HistoryIndex
 
-COMMITS, MODEL = "commits.sqlite", "model_*.sqlite"
+DATABASE = "commits.sqlite"
 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    """The folder of a sound index with a fitted model, and a function that queries any folder."""
+    """The folder of a sound index, and a function that queries any folder."""
     root = tmp_path_factory.mktemp("index")
     repo = Repository.create(root / "repo").grow(30)
     repo.append(NEW_READER)
@@ -51,43 +51,30 @@ def execute(statement):
 GARBAGE = rewrite(lambda _: b"garbage" * 1000)
 TRUNCATED = rewrite(lambda data: data[: len(data) // 2])
 DAMAGE = {
-    "garbage": (COMMITS, GARBAGE),
-    "truncated": (COMMITS, TRUNCATED),
-    "schema not UTF-8": (COMMITS, rewrite(lambda data: data.replace(b"CREATE TABLE", b"CREATE \xff\xfe\xfd\xfc\xfb"))),
-    "no table of commits": (COMMITS, execute("DROP TABLE commits")),
-    "no search table": (COMMITS, execute("DROP TABLE search")),
-    "tables disagree": (COMMITS, execute("DELETE FROM commits")),
-    "model garbage": (MODEL, GARBAGE),
-    "model truncated": (MODEL, TRUNCATED),
-    "model empty": (MODEL, rewrite(lambda _: b"")),
-    "model without labels": (MODEL, execute("UPDATE labels SET names = NULL")),
-    "model with cut labels": (MODEL, execute("UPDATE labels SET names = substr(names, 1, 9)")),
-    "model without weights": (MODEL, execute("DELETE FROM weights")),
-    "model with cut weights": (MODEL, execute("UPDATE weights SET weights = substr(weights, 1, 5)")),
+    "garbage": GARBAGE,
+    "truncated": TRUNCATED,
+    "schema not UTF-8": rewrite(lambda data: data.replace(b"CREATE TABLE", b"CREATE \xff\xfe\xfd\xfc\xfb")),
+    "no table of commits": execute("DROP TABLE commits"),
+    "no search table": execute("DROP TABLE search"),
+    "tables disagree": execute("DELETE FROM commits"),
+    "lost traits": execute("UPDATE traits SET json = NULL"),
+    "cut traits": execute("UPDATE traits SET json = substr(json, 1, 9)"),
 }
 
 
-@pytest.mark.parametrize(("pattern", "damage"), DAMAGE.values(), ids=DAMAGE)
-def test_a_damaged_index_is_rebuilt_once(index, pattern, damage):
+@pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
+def test_a_damaged_index_is_rebuilt_once(index, damage):
     folder, query, expected = index
-    damage(next(folder.glob(pattern)))
+    damage(folder / DATABASE)
     assert query(folder) == (expected, ["the index was damaged, and is being rebuilt"])
     assert query(folder) == (expected, [])
 
 
-@pytest.mark.parametrize("pattern", [COMMITS, MODEL])
-def test_a_deleted_file_is_made_again_without_a_notice(index, pattern):
+def test_a_deleted_file_is_made_again_without_a_notice(index):
     folder, query, expected = index
-    next(folder.glob(pattern)).unlink()
+    (folder / DATABASE).unlink()
     assert query(folder) == (expected, [])
-    assert any(folder.glob(pattern))
-
-
-def test_lost_features_are_noticed_when_the_model_is_refitted(index):
-    folder, query, expected = index
-    next(folder.glob(MODEL)).unlink()
-    execute("UPDATE features SET json = NULL")(folder / COMMITS)
-    assert query(folder) == (expected, ["the index was damaged, and is being rebuilt"])
+    assert (folder / DATABASE).exists()
 
 
 @pytest.mark.parametrize("error", [TypeError, ValueError, KeyError, sqlite3.ProgrammingError])
@@ -99,4 +86,4 @@ def test_a_bug_is_not_taken_for_damage(index, monkeypatch, error):
     monkeypatch.setattr(CommitDatabase, "touching", fail)
     with pytest.raises(error, match="a bug"):
         query(folder)
-    assert any(folder.glob(MODEL))
+    assert (folder / DATABASE).exists()

@@ -43,11 +43,7 @@ class Repo:
             raise CommitwrightError("git is not installed, or not on PATH") from error
 
     def run(self, *args: str) -> str:
-        process = self.start(*args)
-        output, complaint = process.communicate()
-        if process.returncode:
-            raise failure(complaint)
-        return output.decode(errors="replace").removesuffix("\n")
+        return finish(self.start(*args))
 
     def ask(self, *args: str) -> str | None:
         """The output of a command whose failure only means 'there is none'."""
@@ -62,6 +58,14 @@ class Repo:
     @cached_property
     def common_dir(self) -> Path:
         return self.path / self.run("rev-parse", "--git-common-dir")
+
+
+def finish(process: "subprocess.Popen[bytes]") -> str:
+    """Waits for a command that was started, and returns its output."""
+    output, complaint = process.communicate()
+    if process.returncode:
+        raise failure(complaint)
+    return output.decode(errors="replace").removesuffix("\n")
 
 
 def failure(complaint: bytes) -> CommitwrightError:

@@ -19,7 +19,8 @@ from commitwright.conventions.routine import is_routine
 from commitwright.git.history import Entry, entries_of, patches
 from commitwright.git.repo import Repo
 from commitwright.history.bm25 import Bm25
-from commitwright.history.classifier.features import Features, excerpt_of, features
+from commitwright.history.classifier.features import excerpt_of
+from commitwright.history.prefix.traits import Traits, traits_of
 from commitwright.history.subjects import human_subjects
 
 # The columns and their weights. `echo` holds the words that a subject shares with its change, only to count them.
@@ -28,7 +29,7 @@ _TABLES = (
     "CREATE TABLE commits (row INTEGER PRIMARY KEY, sha TEXT UNIQUE, subject TEXT, routine INTEGER,"
     " author TEXT, has_body INTEGER)",
     "CREATE TABLE bodies (row INTEGER PRIMARY KEY, body TEXT)",
-    "CREATE TABLE features (row INTEGER PRIMARY KEY, json TEXT)",
+    "CREATE TABLE traits (row INTEGER PRIMARY KEY, json TEXT)",
     "CREATE TABLE touched (path TEXT, row INTEGER, PRIMARY KEY (path, row)) WITHOUT ROWID",
 )
 _BODY_CHARS = 1000
@@ -79,10 +80,10 @@ class CommitDatabase:
         found = self._db.execute("SELECT body FROM bodies WHERE row = ?", (row,)).fetchone()
         return str(found[0]) if found else ""
 
-    def features(self) -> dict[int, Features]:
+    def traits(self, rows: Sequence[int]) -> dict[int, Traits]:
         # A zeroed record reads as NULL, which must fail as bad JSON does.
-        query = "SELECT row, ifnull(json, '') FROM features"
-        return {row: json.loads(text) for row, text in self._db.execute(query)}
+        query = "SELECT row, ifnull(json, '') FROM traits WHERE row IN (SELECT value FROM json_each(?))"
+        return {row: Traits(*json.loads(text)) for row, text in self._db.execute(query, (json.dumps(rows),))}
 
     def _read(self, repo: Repo, commits: Sequence[str], deadline: float) -> None:
         """Merges and bots are stored without a subject, so as not to be read again."""
@@ -109,15 +110,14 @@ class CommitDatabase:
             subject_words = words(subject)
             shared = sorted(set(subject_words) & {*paths, *lines})
             self.search.add(row, {"paths": paths, "lines": lines, "subject": subject_words, "echo": shared})
-            self._db.execute(
-                "INSERT INTO features VALUES (?, ?)", (row, json.dumps(features(change, entry.author, excerpt)))
-            )
+            traits = traits_of(change, excerpt, entry.author, subject)
+            self._db.execute("INSERT INTO traits VALUES (?, ?)", (row, json.dumps(traits)))
             self._db.executemany("INSERT OR IGNORE INTO touched VALUES (?, ?)", ((file.path, row) for file in excerpt))
 
     def _remove(self, rows: list[int]) -> None:
         if rows:
             self.search.remove(rows)
-            for table in ("commits", "bodies", "features", "touched"):
+            for table in ("commits", "bodies", "traits", "touched"):
                 self._db.execute(
                     f"DELETE FROM {table} WHERE row IN (SELECT value FROM json_each(?))", (json.dumps(rows),)
                 )

@@ -6,7 +6,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -16,16 +16,17 @@ from commitwright.changes.exclude import Exclusions
 from commitwright.conventions.style import RECENT, detect
 from commitwright.conventions.tickets import take_ticket
 from commitwright.git.history import entries_of
-from commitwright.git.repo import Repo
+from commitwright.git.repo import Repo, finish
 from commitwright.history.classifier.features import excerpt_of
 from commitwright.history.context import Context
 from commitwright.history.database import CommitDatabase
 from commitwright.history.examples import with_examples
 from commitwright.history.precedents import find_precedents
-from commitwright.history.prefix import MIN_LABELS, fit_model, label_of, usable_model, with_labels
+from commitwright.history.prefix import examples_in, with_labels
+from commitwright.history.prefix.traits import traits_of
 from commitwright.history.subjects import WINDOW
 
-_FORMAT = 3  # raise it whenever the index or the features change; the old folder is then dropped
+_FORMAT = 4  # raise it whenever the index or prefix/weights.json changes; the old folder is then dropped
 _DATABASE = "commits.sqlite"
 _RECENT_EXAMPLES = 10
 _SECONDS_FOR_LOCK = 3
@@ -42,8 +43,13 @@ _UNAVAILABLE = (
 
 
 def window(repo: Repo, base: str, hidden: Container[str] = ()) -> list[str]:
-    ancestors = repo.run("rev-list", f"--max-count={WINDOW}", base, "--").split()
-    return [commit for commit in ancestors if commit not in hidden]
+    return _start_window(repo, base, hidden)()
+
+
+def _start_window(repo: Repo, base: str, hidden: Container[str]) -> Callable[[], list[str]]:
+    """Returns a function that waits for git, so that the caller can work meanwhile."""
+    process = repo.start("rev-list", f"--max-count={WINDOW}", base, "--")
+    return lambda: [commit for commit in finish(process).split() if commit not in hidden]
 
 
 def ancestors_of(repo: Repo, commits: Sequence[str], hidden: Container[str] = ()) -> list[list[str]]:
@@ -96,7 +102,8 @@ class HistoryIndex:
                 _delete(self.folder)
                 return self._on_disk(change, base, author)
         except (sqlite3.OperationalError, OSError):
-            return self._in_memory(change, base, author)
+            # The index is only a cache, so one that is busy or cannot be written is done without.
+            return self._query(":memory:", change, base, author)
 
     def _on_disk(self, change: Change, base: str, author: str) -> Context:
         if not self.folder.exists():
@@ -104,19 +111,12 @@ class HistoryIndex:
                 if outdated != self.folder:
                     _delete(outdated)
             self.folder.mkdir(parents=True, exist_ok=True)
-        return self._query(self.folder / _DATABASE, self.folder, change, base, author)
+        return self._query(self.folder / _DATABASE, change, base, author)
 
-    def _in_memory(self, change: Change, base: str, author: str) -> Context:
-        """The index is only a cache, so one that is busy or cannot be written is done without."""
-        import tempfile
-
-        with suppress(sqlite3.OperationalError, OSError), tempfile.TemporaryDirectory() as scratch:
-            return self._query(":memory:", Path(scratch), change, base, author)
-        return self._query(":memory:", None, change, base, author)
-
-    def _query(self, database: Path | str, models: Path | None, change: Change, base: str, author: str) -> Context:
-        """With no folder for `models`, rules give the type and the scope."""
-        ancestors, excerpt = window(self.repo, base, self.hidden), excerpt_of(change)
+    def _query(self, database: Path | str, change: Change, base: str, author: str) -> Context:
+        wait_for_window, excerpt = _start_window(self.repo, base, self.hidden), excerpt_of(change)
+        traits = traits_of(change, excerpt, author)
+        ancestors = wait_for_window()
         with closing(sqlite3.connect(database, timeout=_SECONDS_FOR_LOCK, isolation_level=None)) as db:
             db.execute("PRAGMA synchronous = OFF")
             db.execute("BEGIN IMMEDIATE")
@@ -126,16 +126,11 @@ class HistoryIndex:
             style = detect(subjects[:RECENT], **self.fixed)
             context = replace(find_precedents(index, indexed, excerpt), style=style)
             context = with_examples(context, index, indexed, excerpt, author)
-            model = usable_model(models, ancestors, style.convention, len(indexed)) if models else None
-            headers = (
-                {} if model else {item.row: header for item in indexed if (header := label_of(style, item.subject))}
-            )
-            stored = index.features() if len(headers) >= MIN_LABELS else {}
+            same_files = index.touching([file.old_path for file in excerpt])
+            labelled = examples_in(style, {commit.row: commit.subject for commit in indexed}, same_files, index.traits)
             db.execute("COMMIT")
-        if models and len(headers := {row: header for row, header in headers.items() if row in stored}) >= MIN_LABELS:
-            model = fit_model(models, base, style.convention, len(indexed), headers, stored)
         context = replace(context, recent=tuple(take_ticket(line)[0] for line in subjects[:_RECENT_EXAMPLES]))
-        return with_labels(context, change, excerpt, author, model)
+        return with_labels(context, change, excerpt, traits, labelled)
 
 
 def query_each(
@@ -168,4 +163,5 @@ def _delete(folder: Path) -> None:
 
 
 def without_history(change: Change, fixed: Mapping[str, Any]) -> Context:
-    return with_labels(Context(detect([], **fixed)), change, excerpt_of(change), "", None)
+    excerpt = excerpt_of(change)
+    return with_labels(Context(detect([], **fixed)), change, excerpt, traits_of(change, excerpt, ""), [])
