@@ -5,8 +5,8 @@ from typing import Any
 import polars as pl
 
 from commitwright.changes.diff import parse
-from commitwright.history.classifier import linear
 from commitwright.history.classifier.features import features
+from commitwright.papers.arc_pr import linear
 from flows.project.run import Run, read_json, stage, write_json
 
 

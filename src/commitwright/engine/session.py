@@ -121,7 +121,7 @@ class Session:
     def prompt_settings(self, template: str, options: Options) -> "PromptSettings":
         from commitwright.engine.budgets import default_settings, format_for, room_for_diff
 
-        name, get = self.model_name or "", self.settings.get
+        name, get = self.resolved_model(), self.settings.get
         found = default_settings(template, format_for(name, options), options, room_for_diff(name, get("base_url")))
         return replace(found, diff_chars=get("diff_chars", found.diff_chars)) if found.rendering == "chat" else found
 
@@ -135,14 +135,20 @@ class Session:
             else None
         )
 
+    def resolved_model(self) -> str:
+        """The model's name, in which `local` has become the repository's tuned model if there is one."""
+        from commitwright.models import checkpoint
+
+        return (
+            f"local:{checkpoint.folder_in(self.repo)}" if self.repo and self.tuned_metadata() else self.model_name or ""
+        )
+
     def backend(self, name: str | None = None) -> "Backend":
         """The user's model, unless another is named."""
-        from commitwright.models import checkpoint, open_backend
+        from commitwright.models import open_backend
 
-        if name is None and self.repo and self.tuned_metadata():
-            name = f"local:{checkpoint.folder_in(self.repo)}"
         get, memory = self.settings.get, user_cache() / "endpoints"
-        name, deadline = name or self.model_name or "", get("timeout", TIMEOUT_SECONDS)
+        name, deadline = name or self.resolved_model(), get("timeout", TIMEOUT_SECONDS)
         return open_backend(name, get("base_url"), get("api_key"), deadline=deadline, memory=memory, long_running=False)
 
     def _ask(self, inputs: Inputs, method: Method, chosen: "PromptSettings") -> Suggestion:

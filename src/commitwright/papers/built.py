@@ -11,8 +11,8 @@ from commitwright.changes.diff import Change, render
 from commitwright.engine.example import Example
 from commitwright.errors import CommitwrightError
 from commitwright.evaluation.systems.lookup import Lookup
-from commitwright.history.classifier import linear
 from commitwright.history.classifier.features import features
+from commitwright.papers.arc_pr import linear
 
 if TYPE_CHECKING:
     import polars as pl
