@@ -8,7 +8,7 @@ from commitwright.evaluation.table import score_table
 
 
 @pytest.mark.parametrize(
-    ("page", "corpus"), [("README.md", "angular"), ("docs/results.md", "replay"), ("docs/papers.md", "vdo")]
+    ("page", "corpus"), [("docs/papers.md", "angular"), ("docs/results.md", "replay"), ("docs/papers.md", "vdo")]
 )
 def test_the_docs_quote_the_tracked_scores(request, page, corpus):
     root = request.config.rootpath
