@@ -41,7 +41,7 @@ $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	.venv/bin/pip install --constraint constraints.txt --editable '.[dev]'
-	@.venv/bin/python -c 'from commitwright.evaluation import wordnet; wordnet.install()'
+	@.venv/bin/python -c 'from commitwright.evaluation.metrics import wordnet; wordnet.install()'
 	@.venv/bin/python -m compileall -q src stages flows
 	@touch $@
 
