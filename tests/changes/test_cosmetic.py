@@ -8,8 +8,8 @@ from repository import Repository
 from commitwright.changes.cosmetic import only_comments, only_whitespace
 from commitwright.changes.diff import parse, render
 from commitwright.changes.intent import intent_of
-from commitwright.engine.draft import subjects
-from commitwright.engine.draft.analysis import ChangeAnalysis
+from commitwright.engine.draft.outline import Outline
+from commitwright.engine.draft.rules import subjects
 from commitwright.git.repo import Repo
 from commitwright.git.staged import staged
 from commitwright.history.context import Context
@@ -133,7 +133,7 @@ def patches(tmp_path_factory):
 
 
 def draft(*files):
-    return subjects(ChangeAnalysis(files, Context(types=("fix",))))
+    return [subject.text for subject in subjects(Outline(files, Context()))]
 
 
 def label(case):

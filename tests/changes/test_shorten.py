@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from commitwright.changes.compact import compact
 from commitwright.changes.diff import parse, render
 from commitwright.changes.shorten import CUT, excerpts, shorten
-from commitwright.engine.draft.analysis import ChangeAnalysis
+from commitwright.engine.small_model.analysis import ChangeAnalysis
 from commitwright.engine.small_model.digest import digest
 from commitwright.history.context import Context
 

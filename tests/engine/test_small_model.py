@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from commitwright.changes.diff import parse
-from commitwright.engine.draft.analysis import ChangeAnalysis
+from commitwright.engine.small_model.analysis import ChangeAnalysis
 from commitwright.engine.inputs import in_context
 from commitwright.engine.small_model.digest import digest
 from commitwright.engine.small_model.prompt import completion_slots
-from commitwright.engine.small_model.reranker import choose
+from commitwright.engine.small_model.sampling import trusted
 from commitwright.history.index import without_history
 
 DIFF = """diff --git a/src/upload.js b/src/upload.js
@@ -33,8 +33,7 @@ def analysed(diff):
 
 
 def offered(*samples):
-    inputs, analysis = analysed(DIFF)
-    return [proposal.subject for proposal in choose(analysis, samples, inputs) if proposal.kind == "sample"]
+    return trusted(samples, analysed(DIFF)[0])
 
 
 def test_the_prompt_is_the_one_that_stored_models_were_tuned_on():
@@ -71,6 +70,8 @@ def test_a_true_subject_that_the_samples_agree_on_is_offered(subject):
         "add `maxRetries`",
         "keep the socket open",
         "fix typo in upload",
+        "update `retryLimit` handling",
+        "retry limit log file",
         "support finished chunks",
         "add `retryLimit` to log",
     ],
@@ -79,6 +80,5 @@ def test_an_untrue_subject_is_not(subject):
     assert subject not in offered(*[subject] * 4)
 
 
-def test_without_agreement_only_the_weaker_form_is_offered():
-    found = offered("add `retryLimit`", "speed up sockets", "be nicer", "drop old things")
-    assert found == ["update `retryLimit`"]
+def test_a_true_subject_needs_the_other_samples_to_agree():
+    assert offered("add `retryLimit`", "speed up sockets", "be nicer", "drop old things") == []

@@ -1,14 +1,15 @@
-"""Extracts definitions, keys, test titles, comments, headings and versions from the lines of a diff."""
+"""Extracts definitions, test titles, comments, headings and list items from the lines of a diff.
+
+A small model's prompt is made with these, and tuned models have learned it, so their results must stay as they are.
+"""
 
 import re
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 from itertools import pairwise
 
 from commitwright.changes.diff import FileChange
 
 _MAX_LINE = 300
-_MAX_COMPARED_LINES, _MAX_COMPARED_CHARS = 12, 900
 _NAME = r"[A-Za-z_$][\w$]*"
 _DEFINITION = re.compile(
     rf"(?:\b(?:function\*?|def|class|interface|enum|struct|trait|fn|func(?: \([^)]*\))?) +({_NAME})"
@@ -17,7 +18,6 @@ _DEFINITION = re.compile(
     rf"|^[ \t]+(?:(?:async|static|public|private|protected|get) )*(?:[\w<>\[\]]+ )?"
     rf"(?!(?:if|for|while|switch|catch|function|return)\b)({_NAME}) ?\([^()]*\)(?:: [^;{{]+)? \{{$)"
 )
-_KEY = re.compile(r"""\s*(?:readonly )?["']?([A-Za-z_@][\w@/.:-]*\w)["']?\??(?::(?: |$)| = )""")
 _TITLE = re.compile(r"""\b(?:it|test|describe)(?:\.\w+(?:\([^()]*\))?)*\(\s*(["'`])(.{4,150}?)\1""")
 _TEST_NAME = re.compile(r"\b(?:def|fn|func|void) +[tT]est_?(\w{4,})")
 _COMMENT = re.compile(r"""\s*(?://+|#(?= )|/\*+|\*(?= |$)|\"\"\")\s*(.*?)\s*(?:\*/|\"\"\")?$""")
@@ -25,22 +25,11 @@ _COMMENT = re.compile(r"""\s*(?://+|#(?= )|/\*+|\*(?= |$)|\"\"\")\s*(.*?)\s*(?:\
 _HEADING = re.compile(r"(?:#{2,6} +|# +(?![a-z]))(.+?)(?: +\{#.*\}| +<.*>| +#+)?$")
 _UNDERLINE = re.compile(r"([=~^-])\1{2,}$")
 _ITEM = re.compile(r"\s*[-*] +(.+)")
-_VERSION = re.compile(
-    r"""(?<![\w./@-])(@?[A-Za-z_][\w./-]*)(?:\[[\w,-]+\])?(?:["']? ?[:=] *["']?[\^~>=]*| ?[=~>]=|@| (?=v))"""
-    r"""v?(\d+(?:\.\d+){0,2}(?:-?[a-z]+\.?\d+)?)(?![\w.])"""
-)
-_TOKEN = re.compile(r"https?://[^\s)\"'>]+|[\w$]+|\S")
 
 
 def definitions(lines: Iterable[str]) -> list[str]:
     found = (_DEFINITION.search(line[:_MAX_LINE]) for line in lines)
     return _distinct(match[match.lastindex or 0] for match in found if match)
-
-
-def keys(lines: Iterable[str], assignments: bool) -> list[str]:
-    """The left sides of `key: value`, and with `assignments` of `key = value` too."""
-    found = (_KEY.match(line[:_MAX_LINE]) for line in lines)
-    return _distinct(match[1] for match in found if match and (assignments or not match[0].endswith("= ")))
 
 
 def enclosing(file: FileChange) -> dict[str, list[str]]:
@@ -59,18 +48,6 @@ def enclosing(file: FileChange) -> dict[str, list[str]]:
         elif nearer := headings([text]) if prose else definitions([text] if "(" in text or "class" in text else []):
             place, depth = nearer[0], indent
     return found
-
-
-def documented(file: FileChange) -> list[str]:
-    """The definitions and keys that stand right below an edited comment."""
-    below, edited = [], False
-    for line in file.hunks.split("\n"):
-        if line.startswith(("+", "-", "@")):
-            edited = not line.startswith("@")
-        elif edited and not _COMMENT.match(line[:_MAX_LINE]):
-            below.append(line[1:])
-            edited = False
-    return _distinct([*definitions(below), *keys(below, assignments=False)])
 
 
 def titles(lines: Iterable[str]) -> list[str]:
@@ -97,22 +74,6 @@ def list_items(lines: list[str]) -> list[str]:
     joined = re.sub(r"\n +(?![-* ])", " ", "\n".join(line[:_MAX_LINE] for line in lines))
     items = (match[1] for line in joined.split("\n") if (match := _ITEM.match(line)))
     return _distinct(re.split(r"\.(?: |$)| \(\[?#| :(?:issue|pr):", plain(item))[0] for item in items)
-
-
-def versions(lines: Iterable[str]) -> dict[str, str]:
-    return {name: version for line in lines for name, version in _VERSION.findall(line[:_MAX_LINE])}
-
-
-def replacements(file: FileChange) -> list[tuple[list[str], list[str]]]:
-    """Pairs of old and new tokens, for a file that has as many added lines as removed ones."""
-    if len(file.removed) != len(file.added):
-        return []
-    found = []
-    for old, new in list(zip(file.removed, file.added, strict=True))[:_MAX_COMPARED_LINES]:
-        before, after = _TOKEN.findall(old[:_MAX_COMPARED_CHARS]), _TOKEN.findall(new[:_MAX_COMPARED_CHARS])
-        steps = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-        found += [(before[a:b], after[c:d]) for step, a, b, c, d in steps if step != "equal"]
-    return found
 
 
 def plain(text: str) -> str:

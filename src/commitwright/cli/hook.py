@@ -11,6 +11,7 @@ import click
 from commitwright import disk
 from commitwright.cli import here, say
 from commitwright.engine.deadline import within
+from commitwright.engine.draft import UNSURE_NOTE
 from commitwright.engine.inputs import Inputs
 from commitwright.engine.session import GRACE_SECONDS, Session, open_session
 from commitwright.engine.suggest import DRAFT
@@ -19,7 +20,10 @@ from commitwright.git import porcelain, staged
 
 _TIMEOUT = 12
 _DRAFT_SECONDS = 10
-_TRAILER = re.compile(r"[A-Z][\w]*(?:-\w+)+: ")
+_TRAILER = re.compile(r"[A-Za-z0-9][\w-]* ?[:=#] ?\S|[ \t]")
+_HYPHENATED_TRAILER = re.compile(r"[A-Z]\w*(?:-\w+)+: ")
+_GITS_PROMISE = re.compile(r"^(\S+) with '\1' will be (ignored|kept)", re.M)
+_HOW_TO_USE = "The draft above may miss the point of the change. Uncomment it to use it."
 
 
 @click.group("hook")
@@ -76,21 +80,44 @@ def _prepare(file: Path, notify: Callable[[str], None]) -> None:
         notify(f"offering the draft, because the model failed: {error}")
         suggestion = within(_DRAFT_SECONDS, lambda: session.suggest(inputs, DRAFT))
     for note in suggestion.notes:
-        notify(note)
+        if note != UNSURE_NOTE:
+            notify(note)
     message = suggestion.message
-    encoded = message.encode(encoding, errors="replace")
-    if encoded.decode(encoding) != message:
+    if suggestion.sure:
+        text, rest = f"{message}\n\n", present.lstrip(b"\n")
+    elif mark := _stripped_comment_mark(present.decode(encoding, errors="replace")):
+        # The first line stays empty, for the author who would rather type their own.
+        text, rest = "".join(["\n", *(f"{mark} {line}\n" for line in [*message.split("\n"), _HOW_TO_USE])]), present
+    else:
+        notify(f"this draft was left out, as it may miss the point of the change: {message}")
+        return
+    encoded = text.encode(encoding, errors="replace")
+    if encoded.decode(encoding) != text:
         notify(f"? stands for characters that {encoding}, your i18n.commitEncoding, lacks")
     with disk.replacing(file) as partial:
-        partial.write_bytes(encoded + b"\n\n" + present.lstrip(b"\n"))
+        partial.write_bytes(encoded + rest)
+
+
+def _stripped_comment_mark(present: str) -> str:
+    """What starts a comment, if it is certain that git will open an editor and then strip comments.
+
+    A hook cannot see `--cleanup`, so this goes by what git tells the user in the file, and gives up if that is not in
+    English. Git sets GIT_EDITOR to `:` when it opens no editor.
+    """
+    promises = _GITS_PROMISE.findall(present)
+    if os.environ.get("GIT_EDITOR") == ":" or {fate for _, fate in promises} != {"ignored"}:
+        return ""
+    return str(promises[-1][0]) if here().ask("config", "commit.cleanup") in (None, "default", "strip") else ""
 
 
 def _read_change(present: bytes, notify: Callable[[str], None]) -> tuple[Session, Inputs, str] | None:
     """What to write about, and the encoding that git will declare. None if the user already has a message."""
     repo = here()
     encoding = repo.ask("config", "i18n.commitEncoding") or "utf-8"
-    typed = porcelain.without_comments(repo, present.decode(encoding, errors="replace"))
-    if not all(_TRAILER.match(line) for line in typed.splitlines() if line):
+    text = present.decode(encoding, errors="replace")
+    # Git leaves the first line empty above its trailers. Without that, `fix: ...` is the start of a message.
+    trailer = _TRAILER if text.startswith("\n") else _HYPHENATED_TRAILER
+    if not all(trailer.match(line) for line in porcelain.without_comments(repo, text).splitlines() if line):
         return None
     session = open_session(repo, notify)
     session = session.with_setting("timeout", session.settings.get("timeout", _TIMEOUT))

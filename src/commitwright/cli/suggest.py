@@ -11,6 +11,7 @@ from commitwright.changes.diff import printable
 from commitwright.cli import options, say, say_notes
 from commitwright.engine.inputs import Inputs
 from commitwright.engine.session import MAX_CANDIDATES, Session, open_session
+from commitwright.engine.suggestion import Suggestion
 from commitwright.evaluation.systems import SYSTEMS
 from commitwright.git.history import MAX_PATCH_BYTES
 from commitwright.git.message_file import commit_encoding, encode
@@ -54,14 +55,14 @@ def command(
     messages = [suggestion.prompt or ""] if show_prompt else list(say_notes(suggestion))
     text = ("\n---\n" if any("\n" in message for message in messages) else "\n").join(messages)
     if as_json and not show_prompt:
-        text = json.dumps(_described(session, system, inputs, messages), indent=2, ensure_ascii=False)
+        text = json.dumps(_described(session, system, inputs, suggestion), indent=2, ensure_ascii=False)
     if repo and amend and not (as_json or show_prompt or sys.stdout.isatty()):
         click.echo(encode(text, commit_encoding(repo)))  # for `git commit --amend -F -`
     else:
         click.echo(printable(text.encode(errors="replace").decode()) if amend else text)
 
 
-def _described(session: Session, system: str | None, inputs: Inputs, messages: list[str]) -> dict[str, Any]:
+def _described(session: Session, system: str | None, inputs: Inputs, suggestion: Suggestion) -> dict[str, Any]:
     context = inputs.context
     precedents = [
         {"commit": item.commit, "message": item.message, "found_by": reason}
@@ -71,8 +72,9 @@ def _described(session: Session, system: str | None, inputs: Inputs, messages: l
     if inputs.example:
         precedents = [{"commit": inputs.example.id, "message": inputs.example.message, "found_by": "corpus"}]
     return {
-        "message": messages[0],
-        "candidates": messages,
+        "message": suggestion.message,
+        "candidates": suggestion.messages,
+        "sure": suggestion.sure,
         "system": system or ("commitwright" if session.model_name else "draft"),
         "model": session.model_name,
         "convention": inputs.convention,

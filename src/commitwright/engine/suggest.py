@@ -22,7 +22,8 @@ def suggest(inputs: Inputs, prompter: "Prompter | None" = None) -> Suggestion:
     if prompter is None:
         language = inputs.options.language
         notes = () if inputs.options.in_english else (f"the draft is in English; name a model for {language}",)
-        return Suggestion(tuple(draft.write(inputs)), notes=notes)
+        drafted = draft.suggest(inputs)
+        return replace(drafted, notes=(*notes, *drafted.notes))
     if prompter.settings.rendering == "completion":
         from commitwright.engine.small_model.sampling import from_samples
 

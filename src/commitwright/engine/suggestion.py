@@ -24,7 +24,7 @@ class Suggestion:
     rejected: bool = field(default=False, repr=False)
     """Whether the model had to be asked again, because its first answer did not describe this change."""
     sure: bool = True
-    """False for a draft that is only a guess."""
+    """False for a draft that is true of the change but may miss its point, and so should be read before it is used."""
 
     @property
     def message(self) -> str:

@@ -1,44 +1,63 @@
-"""A message without a model: extractors propose subjects from facts of the change, and one ranker picks."""
+"""The message that is written without a model. Rules describe the change, and each says whether it is sure."""
 
 import textwrap
-from collections.abc import Callable
+from dataclasses import replace
 
 from commitwright.changes.diff import FileChange
 from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.compose import compose
 from commitwright.conventions.header import Header
 from commitwright.engine.author_words import assemble, hint_as_body, hinted_header, hinted_type
-from commitwright.engine.draft.analysis import ChangeAnalysis, Proposal
-from commitwright.engine.draft.files import plain_fact
-from commitwright.engine.draft.ranker import rank
+from commitwright.engine.draft import rules
+from commitwright.engine.draft.outline import Outline, Subject
 from commitwright.engine.inputs import Inputs
+from commitwright.engine.suggestion import Suggestion
+
+UNSURE_NOTE = "this draft may miss the point of the change; a capable model would do better (see --model)"
 
 _BODY_FILES = 8
+_ANY_LENGTH = 10_000
+
+
+def suggest(inputs: Inputs) -> Suggestion:
+    return suggesting(inputs, subjects(inputs))
+
+
+def suggesting(inputs: Inputs, found: list[Subject]) -> Suggestion:
+    sure = found[0].sure or hinted_header(inputs) is not None
+    return Suggestion(tuple(_messages(inputs, found)), notes=() if sure else (UNSURE_NOTE,), sure=sure)
 
 
 def write(inputs: Inputs) -> list[str]:
-    return messages(inputs, subjects(ChangeAnalysis(inputs.change, inputs.context)))
+    return _messages(inputs, subjects(inputs))
 
 
-def messages(inputs: Inputs, found: list[str]) -> list[str]:
-    """From subjects, the best first. A hint that says what the change does goes before them; any other is the body."""
-    style, options = inputs.context.style, inputs.options
-    found = sorted(found, key=lambda subject: not CONVENTIONS[style.convention].accepts_subject(subject))
-    kind = hinted_type(inputs) or inputs.type
-    headers = [Header(kind, inputs.scope, subject) for subject in found]
+def subjects(inputs: Inputs) -> list[Subject]:
+    """The best first. One that would have to be cut comes last, since what is left of it may be no phrase."""
+    style = inputs.context.style
+    unlimited, accepts = replace(style, max_length=_ANY_LENGTH), CONVENTIONS[style.convention].accepts_subject
+
+    def fits(subject: Subject) -> bool:
+        header = Header(hinted_type(inputs) or inputs.type, inputs.scope, subject.text)
+        return len(compose(header, unlimited, inputs.options.branch)) <= style.max_length
+
+    fitting, long = [], []
+    for subject in rules.subjects(Outline(inputs.change, inputs.context)):
+        if fits(subject):
+            fitting.append(subject)
+        else:
+            long.append(Subject(subject.text))
+    return sorted(fitting, key=lambda subject: (not subject.sure, not accepts(subject.text))) or long[::-1]
+
+
+def _messages(inputs: Inputs, found: list[Subject]) -> list[str]:
+    """A hint that says what the change does goes before the subjects. Any other is the body."""
+    kind, options = hinted_type(inputs) or inputs.type, inputs.options
+    headers = [Header(kind, inputs.scope, subject.text) for subject in found]
     if hinted := hinted_header(inputs):
         headers.insert(0, hinted)
     body = [hint_as_body(inputs), _body(inputs) if options.body else ""]
     return list(dict.fromkeys(assemble(header, body, inputs) for header in headers[: 4 * options.count + 4]))
-
-
-def subjects(analysis: ChangeAnalysis, ranking: Callable[[ChangeAnalysis], list[Proposal]] = rank) -> list[str]:
-    """The best first. Those that fit the project's length come before those that would have to be cut."""
-    if fact := plain_fact(analysis):
-        return [fact]
-    context = analysis.context
-    room = context.style.max_length - len(compose(Header(context.types[0], context.scopes[0], ""), context.style))
-    return sorted((proposal.subject for proposal in ranking(analysis)), key=lambda subject: len(subject) > room)
 
 
 def _body(inputs: Inputs) -> str:
@@ -56,4 +75,4 @@ def _body(inputs: Inputs) -> str:
 def _line(file: FileChange, inputs: Inputs) -> str:
     if file.status in ("added", "deleted"):
         return f"{'add' if file.status == 'added' else 'remove'} {file.path}"
-    return f"{file.path}: {subjects(ChangeAnalysis((file,), inputs.context))[0]}"
+    return f"{file.path}: {rules.subjects(Outline((file,), inputs.context))[0].text}"

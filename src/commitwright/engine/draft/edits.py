@@ -1,93 +1,170 @@
-"""Subjects from small rewrites: versions, links, spelling, and replaced names."""
+"""Splits a file's patch into edits, each with the place where it lies and the tokens that it swaps."""
 
-from collections import Counter
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from functools import cached_property
+from itertools import groupby
+from typing import Literal, NamedTuple
 
-from commitwright.changes import facts
-from commitwright.engine.draft.analysis import IDENTIFIER, ChangeAnalysis, Proposal
-from commitwright.engine.draft.quoting import quotable
+from commitwright.changes.diff import FileChange
+from commitwright.engine.draft.definitions import Heading, definition, headings, indent_of
 
-_MAX_FILES = 6
-_MAX_RENAMES = 2
-_MIN_RENAME_CHARS = 6
-"""For the old and the new name together."""
-_MAX_PACKAGES = 3
-_MIN_PACKAGES_FOR_SUMMARY = 3
-_MIN_TYPO_SIMILARITY = 0.75
+Form = Literal["prose", "settings", "code"]
+
+COMMENT = re.compile(r"\s*(?://[/!]?|/\*+|\*(?: |/|$)|#(?: |$)|<!--|-- )\s*(.*?)\s*(?:\*/|-->)?$")
+KEY = re.compile(r"""\s*(?:- )?["']?([A-Za-z_@$][\w@/.:-]*?)["']?(?::(?: +|$)| *= *(?!=))(.*?),?$""")
+
+_MAX_LINE = 600
+_MAX_COMPARED_TOKENS = 150
+_TOKEN = re.compile(r"""https?://[^\s)"'>`]+|\d+(?:\.\d+)+|[\w$]+|&&|\|\||\?[?.]|[=!<>]=+|[-=]>|\S""")
+_TRAILING_COMMENT = re.compile(r"""\s+(?://|#) [^"'`]*$""")
+_IMPORT = re.compile(r"""\s*(?:import\b|from \S+ import |#\s*include|use [\w:]+.*[;{]$|export .* from |"[\w./-]+"$)""")
+_INLINE_TEST = re.compile(r"\s*(?:#\[(?:cfg\(test\)|\w*test\b)|mod tests\b)")
+_SECTION = re.compile(r"\[+([\w.:-]+)\]+$")
+_PROSE_FILE = re.compile(r"\.(?:mdx?|rst|adoc|ngdoc)$|(?:^|/)(?:readme|licen[sc]e|authors|notice)(?:\.txt)?$", re.I)
+_SETTINGS_FILE = re.compile(r"\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|properties|xml|txt|in|mod)$|(?:^|/)\.[\w-]+$")
 
 
-def propose(analysis: ChangeAnalysis) -> Iterator[Proposal]:
-    yield from _versions(analysis)
-    files = analysis.primary_files[:_MAX_FILES]
-    swaps = [(tuple(old), tuple(new), file) for file in files for old, new in facts.replacements(file)]
-    if not swaps:
-        return
-    # A subject about one kind of edit is offered only if the change holds no other.
-    only_swaps = (
-        analysis.fully_read
-        and len(files) == len(analysis.primary_files)
-        and all(len(file.added) == len(file.removed) for file in files)
+def form_of(file: FileChange) -> Form:
+    if file.role == "changelog" or _PROSE_FILE.search(file.path):
+        return "prose"
+    if file.path.endswith(".txt") and file.role == "docs":
+        return "prose"
+    return "settings" if _SETTINGS_FILE.search(file.path) else "code"
+
+
+class Swap(NamedTuple):
+    """Tokens that gave way to others. One of the two sides may be empty."""
+
+    old: tuple[str, ...]
+    new: tuple[str, ...]
+    before: tuple[str, ...]
+    """All the tokens that now stand before them in the edit."""
+    after: tuple[str, ...]
+    edit: "Edit"
+
+
+@dataclass(eq=False)
+class Edit:
+    """A run of removed and added lines."""
+
+    file: FileChange
+    removed: list[str]
+    added: list[str]
+    above: list[str]
+    """The lines of the hunk before it, as they are after the change."""
+    below: list[str]
+    hunk_heading: str
+    old_headings: list[Heading] = field(default_factory=list)
+    new_headings: list[Heading] = field(default_factory=list)
+    section: str = ""
+
+    @cached_property
+    def form(self) -> Form:
+        return form_of(self.file)
+
+    @cached_property
+    def old(self) -> list[str]:
+        """The removed lines that matter: no blank ones, comments, imports or inline tests."""
+        return self._substance(self.removed)
+
+    @cached_property
+    def new(self) -> list[str]:
+        return self._substance(self.added)
+
+    @property
+    def size(self) -> int:
+        return len(self.old) + len(self.new)
+
+    @cached_property
+    def place(self) -> str:
+        """The innermost section, key, function or type that the edit lies in, if the patch shows one."""
+        if self.form == "prose":
+            return self.section
+        depth = min(map(indent_of, filter(str.strip, self.removed + self.added)), default=0)
+        for line in reversed([self.hunk_heading, *self.above]):
+            if self.form == "settings" and (section := _SECTION.match(line)):
+                return "" if line is self.hunk_heading else section[1]
+            if indent_of(line) >= depth or not re.match(
+                r"\s*(?!\w+:$)[\w$}]" if self.form == "code" else r"\s*\S", line
+            ):
+                continue
+            if self.form == "settings":
+                if not COMMENT.match(line):  # git's heading is the last line at the margin, which may be no parent
+                    return key[1] if line is not self.hunk_heading and (key := KEY.match(line)) else ""
+            elif (found := definition(line)) and found.kind != "constant":
+                return found.name
+            elif not line.lstrip().startswith("}") or line.strip() in ("}", "};"):
+                depth = indent_of(line)
+        return ""
+
+    @cached_property
+    def swaps(self) -> list[Swap]:
+        return self.swaps_between(self.old, self.new)
+
+    def swaps_between(self, removed: list[str], added: list[str]) -> list[Swap]:
+        """Line breaks do not count. A long rewrite is one swap, since comparing it takes quadratic time."""
+        if len(removed) == len(added) > 1:
+            by_line = [swap for old, new in zip(removed, added, strict=True) for swap in self._compare([old], [new])]
+            if len(by_line) <= 2 * len(added) and all(swap.before or swap.after for swap in by_line):
+                return by_line
+        return self._compare(removed, added)
+
+    def _compare(self, removed: list[str], added: list[str]) -> list[Swap]:
+        old, new = (tuple(_TOKEN.findall("\n".join(lines))) for lines in (removed, added))
+        if max(len(old), len(new)) > _MAX_COMPARED_TOKENS:
+            return [Swap(old, new, (), (), self)] * (old != new)
+        steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+        swaps = (Swap(old[a:b], new[c:d], new[:c], new[d:], self) for step, a, b, c, d in steps if step != "equal")
+        return [swap for swap in swaps if self.form == "prose" or {*swap.old, *swap.new} - {",", ";"}]
+
+    def _substance(self, lines: list[str]) -> list[str]:
+        if self.form == "prose":
+            return list(filter(str.strip, lines))
+        kept: list[str] = []
+        if any(map(_INLINE_TEST.match, [self.hunk_heading, *self.above])):
+            return kept
+        for line in lines:
+            if _INLINE_TEST.match(line):
+                break
+            if line.strip() and not COMMENT.match(line) and not (self.form == "code" and _IMPORT.match(line)):
+                kept.append(without_trailing_comment(line))
+        return kept
+
+
+def without_trailing_comment(line: str) -> str:
+    return _TRAILING_COMMENT.sub("", line)
+
+
+def edits_of(file: FileChange) -> Iterator[Edit]:
+    for hunk in f"\n{file.hunks}".split("\n@@")[1:]:
+        heading, *lines = (line[:_MAX_LINE].rstrip() or " " for line in hunk.split("\n") if not line.startswith("\\"))
+        yield from _edits_in_hunk(file, heading, lines)
+
+
+def _edits_in_hunk(file: FileChange, heading: str, lines: list[str]) -> Iterator[Edit]:
+    before, after = ([line[1:] for line in lines if line[0] != sign] for sign in "+-")
+    at_top = re.match(r" -[01]\b", heading) is not None
+    old_headings, new_headings = (
+        headings(side, at_top) if form_of(file) == "prose" else {} for side in (before, after)
     )
-    where = (
-        f"{analysis.main_topic} docs"
-        if analysis.main.role == "docs" and analysis.main_topic.lower() != "readme"
-        else analysis.main_topic
-    )
-    plural = "s" * (len({swap[:2] for swap in swaps}) > 1)
-    prose = analysis.main.role in ("docs", "changelog") or all(facts.comments(file.added) for file in files)
-    if only_swaps and all(
-        old and new and old[0].startswith("http") and new[0].startswith("http") for old, new, _ in swaps
-    ):
-        yield Proposal(f"update link{plural}", "links")
-        yield Proposal(f"update link{plural} in {where}", "links")
-    elif only_swaps and prose and all(_is_respelling(old, new) for old, new, _ in swaps):
-        yield Proposal(f"fix typo{plural}", "typo")
-        yield Proposal(f"fix typo{plural} in {where}", "typo")
-    elif only_swaps and analysis.main.role == "docs":
-        yield Proposal(f"update wording in {where}", "wording")
-    names = Counter(
-        (old[0], new[0])
-        for old, new, _ in swaps
-        if len(old) == len(new) == 1
-        and IDENTIFIER.fullmatch(old[0])
-        and IDENTIFIER.fullmatch(new[0])
-        and len(old[0] + new[0]) >= _MIN_RENAME_CHARS
-        and quotable(analysis, f"{old[0]} {new[0]}")
-    )
-    for (before, after), _ in names.most_common(_MAX_RENAMES):
-        if after in analysis.new_definitions and before in analysis.only_removed(
-            facts.definitions, analysis.primary_files
-        ):
-            yield Proposal(f"rename {analysis.format_name(before)} to {analysis.format_name(after)}", "renamed")
-        else:
-            yield Proposal(f"use {analysis.format_name(after)} instead of {analysis.format_name(before)}", "replaced")
-
-
-def _versions(analysis: ChangeAnalysis) -> Iterator[Proposal]:
-    files = analysis.with_role("build", "ci", "config") + [
-        file for file in analysis.with_role("source") if "version" in file.hunks.lower()
-    ]
-    before = facts.versions(line for file in files for line in file.removed)
-    after = facts.versions(line for file in files for line in file.added)
-    changed = {name: version for name, version in after.items() if before.get(name, version) != version}
-    declared = " ".join(line for file in files if file.role in ("build", "ci") for line in file.added)
-    packages = {
-        name: version for name, version in changed.items() if name in declared and name.strip("_").lower() != "version"
-    }
-    for name, version in changed.items():
-        if name.strip("_").lower() == "version":
-            yield Proposal(f"set version to {version}", "own version")
-    for name, version in list(packages.items())[:_MAX_PACKAGES]:
-        yield Proposal(f"update {name} to {version}", "version")
-    if len(packages) >= _MIN_PACKAGES_FOR_SUMMARY and analysis.with_role("build"):
-        yield Proposal("update dependencies", "versions")
-
-
-def _is_respelling(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
-    before, after = "".join(old), "".join(new)
-    return (
-        before.isalpha()
-        and after.isalpha()
-        and SequenceMatcher(None, before.lower(), after.lower()).ratio() >= _MIN_TYPO_SIMILARITY
-    )
+    old_start = new_start = 0
+    for edited, group in groupby(lines, key=lambda line: line[0] in "+-"):
+        run = list(group)
+        removed, added = ([line[1:] for line in run if line[0] != sign] for sign in "+-")
+        old_end, new_end = old_start + len(removed), new_start + len(added)
+        if edited:
+            yield Edit(
+                file,
+                removed,
+                added,
+                after[:new_start],
+                after[new_end:],
+                heading.partition("@@ ")[2],
+                [found for number, found in old_headings.items() if old_start <= number < old_end],
+                [found for number, found in new_headings.items() if new_start <= number < new_end],
+                next((found.title for number, found in reversed(new_headings.items()) if number < new_start), ""),
+            )
+        old_start, new_start = old_end, new_end

@@ -4,76 +4,82 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from commitwright.changes import facts
 from commitwright.changes.cosmetic import all_whitespace
-from commitwright.changes.diff import Change, FileChange
-from commitwright.conventions.verbs import verb_of
-from commitwright.engine.draft.analysis import ChangeAnalysis, Proposal, topic
+from commitwright.changes.diff import FileChange
+from commitwright.engine.draft.habits import in_usual_words
+from commitwright.engine.draft.outline import Outline, Subject, is_most, label, listed
 
-_MAX_FILES_TO_NAME_MAIN = 8
-_MAX_DOCUMENTED_NAMES = 3
 _MAX_LISTED_FILES = 2
+_LOCKFILE_WORDS = "update refresh bump lock file lockfile maintenance dependencies deps"
 
 
-def plain_fact(analysis: ChangeAnalysis) -> str | None:
-    """The subject of a change that is only a move, a mode change or the like, and so needs no ranking."""
-    change, first = analysis.change, analysis.change[0]
+def plain_fact(outline: Outline) -> Subject | None:
+    """The subject of a change that is only a move, a mode change or the like, about which there is no more to say."""
+    change, first = outline.change, outline.change[0]
     if all(file.kind == "submodule" for file in change):
-        return f"{_verb(change)} {_names(change)} submodule{'s' * (len(change) > 1)}"
+        return Subject(f"{_verb(change)} {names(change)} submodule{'s' * (len(change) > 1)}", True)
     if all(file.status == "renamed" and not file.has_edits for file in change):
-        return _move(change)
+        return Subject(_move(change), True)
     if len(change) == 1 and first.kind == "symlink":
-        return f"{_verb(change)} symlink {_names(change)}"
+        return Subject(f"{_verb(change)} symlink {names(change)}", True)
     if all(file.new_mode == first.new_mode != "" and not file.has_edits and file.kind == "text" for file in change):
-        return f"make {_names(change)} {'executable' if first.new_mode.endswith('755') else 'non-executable'}"
+        mode = "executable" if first.new_mode.endswith("755") else "non-executable"
+        return Subject(f"make {names(change)} {mode}", True)
     if all(file.is_new_and_empty for file in change):
-        return f"add empty {_names(change)}"
+        return Subject(f"add empty {names(change)}", True)
     if all_whitespace(change):
-        return f"adjust whitespace in {_names(change)}"
+        return Subject(f"adjust whitespace in {names(change)}", True)
     if all(file.role == "lock" for file in change) and any(file.status == "modified" for file in change):
-        return "update dependencies"
-    if not any(file.hunks for file in analysis.files):
-        return f"{_verb(change)} {_names(change)}"
+        return Subject(in_usual_words(outline, _LOCKFILE_WORDS, "lock") or "update dependencies", True)
+    if not outline.all_edits:
+        is_asset = all(file.kind == "binary" or file.role == "data" for file in change)
+        return Subject(f"{_verb(change)} {names(change)}", is_asset and len(change) <= _MAX_LISTED_FILES)
     return None
 
 
-def propose(analysis: ChangeAnalysis) -> Iterator[Proposal]:
-    same_role = [file for file in analysis.change if file.role == analysis.main.role]
-    for status, verb in (("added", "add"), ("deleted", "remove")):
-        if files := [file for file in same_role if file.status == status]:
-            yield Proposal(f"{verb} {_names(files)}", f"files {status}")
-            if len(files) == 1:
-                yield Proposal(f"{verb} {_labelled(files[0])}", f"files {status}")
-    if moved := [file for file in same_role if file.status == "renamed"]:
-        yield Proposal(_move(moved), "files moved")
-    yield Proposal(f"{_verb(same_role)} {_names(same_role)}", "files named")
-    if len(same_role) <= _MAX_FILES_TO_NAME_MAIN:
-        yield Proposal(f"{_verb([analysis.main])} {_labelled(analysis.main)}", "main file")
+def moved(outline: Outline) -> Iterator[Subject]:
+    """Files that moved, while the other edits only follow them to their new paths."""
+    files = [file for file in outline.written if file.status == "renamed"]
+    if not files:
+        return
+    old_names = {part for file in files for part in _path_parts(file.old_path) - _path_parts(file.path)}
+    others = [edit for edit in outline.all_edits if edit.size]
+    following = [edit for edit in others if any(name in line for name in old_names for line in edit.old)]
+    if len(following) == len(others) and outline.fully_read:
+        yield Subject(_move(files), True)
+    elif is_most(len(following), len(others)) or 2 * len(files) > len(outline.written):
+        yield Subject(_move(files))
 
 
-def propose_for_all(analysis: ChangeAnalysis) -> Iterator[Proposal]:
-    moved = [file for file in analysis.change if file.status == "renamed"]
-    if 2 * len(moved) > len(analysis.change):
-        yield Proposal(_move(moved), "files moved")
-    yield Proposal(f"{_verb(analysis.change)} {_names(analysis.change)}", "files named")
+def added_or_removed(outline: Outline) -> Iterator[Subject]:
+    total = sum(file.additions + file.deletions for file in outline.main_files)
+    for status in ("added", "deleted"):
+        files = [file for file in outline.main_files if file.status == status]
+        if files and is_most(sum(file.additions + file.deletions for file in files), total):
+            few = len(files) <= _MAX_LISTED_FILES
+            alone = all(file.status == status for file in outline.main_files)
+            sure = few and (alone or outline.area != "source") and (outline.focused or len(outline.written) == 1)
+            if few:
+                yield Subject(f"{_verb(files)} {listed(dict.fromkeys(map(label, files)))}", sure)
+            yield Subject(f"{_verb(files)} {names(files)}")
 
 
-def propose_for_comments(analysis: ChangeAnalysis) -> Iterator[Proposal]:
-    """Subjects for a change to comments alone. None of them suggests that code changed."""
-    added, removed = (any(file.lines(sign) for file in analysis.primary_files) for sign in "+-")
-    verb = "update" if added == removed else "add" if added else "remove"
-    yield Proposal(f"{verb} comments in {_names(analysis.primary_files)}", "comments only")
-    for file in analysis.primary_files[:1] if added else []:
-        for name in [*facts.documented(file), *analysis.enclosing][:_MAX_DOCUMENTED_NAMES]:
-            yield Proposal(f"{verb} docs for {analysis.format_name(name)}", "comments only")
+def any_change(outline: Outline) -> Iterator[Subject]:
+    files = outline.main_files
+    if len(files) <= _MAX_LISTED_FILES:
+        yield Subject(f"{_verb(files)} {listed(dict.fromkeys(map(label, files)))}")
+    elif is_most(sum(edit.size for edit in outline.edits if edit.file.path == files[0].path), outline.size):
+        yield Subject(f"{_verb(files[:1])} {label(files[0])}")
+    yield Subject(f"{_verb(files)} {names(files)}")
+    yield Subject(f"{_verb(outline.change)} {len(outline.change)} file{'s' * (len(outline.change) > 1)}")
 
 
-def _labelled(file: FileChange) -> str:
-    name = topic(file.path)
-    noun = {"test": "tests", "docs": "docs", "ci": "workflow"}.get(file.role, "")
-    if not noun and file.status != "modified" and verb_of(name):  # "remove run" would not read as a file's name
-        return PurePosixPath(file.path).name
-    return name if not noun or name.lower().startswith(("readme", "licen", ".", noun[:3])) else f"{name} {noun}"
+def names(files: Sequence[FileChange]) -> str:
+    distinct = dict.fromkeys(file.path.rpartition("/")[2] for file in files)
+    if len(distinct) <= _MAX_LISTED_FILES:
+        return listed(distinct) + " files" * (len(files) > _MAX_LISTED_FILES)
+    folder = _folder([file.path for file in files])
+    return f"{len(files)} files" + (f" in {folder}" if folder else "")
 
 
 def _verb(files: Sequence[FileChange]) -> str:
@@ -81,19 +87,15 @@ def _verb(files: Sequence[FileChange]) -> str:
     return "add" if statuses == {"added"} else "remove" if statuses == {"deleted"} else "update"
 
 
-def _names(files: Sequence[FileChange]) -> str:
-    names = dict.fromkeys(file.path.rpartition("/")[2] for file in files)
-    if len(names) <= _MAX_LISTED_FILES:
-        return " and ".join(names) + " files" * (len(files) > _MAX_LISTED_FILES)
-    folder = _folder([file.path for file in files])
-    return f"{len(files)} files" + (f" in {folder}" if folder else "")
+def _path_parts(path: str) -> set[str]:
+    return {*PurePosixPath(path).parts, PurePosixPath(path).stem}
 
 
 def _folder(paths: list[str]) -> str:
     return "/".join(os.path.commonprefix(paths).split("/")[:-1])  # noqa: RUF071
 
 
-def _move(files: Change | list[FileChange]) -> str:
+def _move(files: Sequence[FileChange]) -> str:
     old, new = PurePosixPath(files[0].old_path), PurePosixPath(files[0].path)
     if len(files) == 1 and old.name != new.name:
         return f"rename {old.name} to {new.name}"

@@ -1,122 +1,206 @@
-"""Subjects from the names that a change adds, removes, renames or works on."""
+"""Subjects from the functions, types and options that a change adds, removes, moves or renames."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import combinations
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from commitwright.changes import facts
-from commitwright.changes.diff import FileChange
-from commitwright.changes.words import words
-from commitwright.engine.draft.analysis import IDENTIFIER, ChangeAnalysis, Proposal, topic
-from commitwright.engine.draft.quoting import quotable
+from commitwright.engine.draft.definitions import definition, indent_of
+from commitwright.engine.draft.edits import COMMENT, Edit
+from commitwright.engine.draft.outline import IDENTIFIER, Outline, Subject, is_most, label, listed, placed
 
-_KEYWORDS = frozenset(
-    """and any args as assert async await bool boolean break case catch class cls const continue def default dict elif
-    else except export extends false finally for from function if import in instanceof int interface is let list new
-    none not null number of or pass raise return self static str string the this throw true try type typeof undefined
-    unknown var void while with yield redacted test expect describe value values result data item
-    use get set""".split()  # noqa: SIM905
-)
-_CONDITION = re.compile(r"\s*(?:\} )?(?:else )?(?:if|elif|unless)\b")
-_MAX_NAMES_SCORED = 150
+_MAX_NAMED = 2
 _MIN_NAME_CHARS = 3
-_MIN_SINGLE_WORD_CALL_CHARS = 7
-# How many names are tried in each kind of subject.
-_TOP_NAMES, _TOP_ADDED_KEYS, _TOP_CHECKED, _TOP_PAIRED, _TOP_REMOVED, _TOP_PLACES = 4, 3, 3, 3, 2, 2
+_OPTION = re.compile(r"\s+(?:readonly )?(\w+)\??: ")
+_DEPRECATION = re.compile(r"@deprecated|DeprecationWarning|#\[deprecated|// Deprecated:|\.\. deprecated::", re.I)
+_KEYWORDS = frozenset("true false null none undefined const let var self this and not return".split())
 
 
-def propose(analysis: ChangeAnalysis, salience: Callable[[str], float]) -> Iterator[Proposal]:
-    """`salience` says how likely a text's words are to be in the real subject; only the best names are tried."""
+class _Defined(NamedTuple):
+    name: str
+    kind: str
+    lines: list[str]
+    edit: Edit
 
-    def best(names: list[str], limit: int = _TOP_NAMES) -> list[str]:
-        usable = [
-            name
-            for name in names[:_MAX_NAMES_SCORED]
-            if len(name) >= _MIN_NAME_CHARS and name.lower() not in _KEYWORDS and quotable(analysis, name)
-        ]
-        return sorted(usable, key=salience, reverse=True)[:limit]
+    @property
+    def is_public(self) -> bool:
+        first = self.lines[0].lstrip()
+        if self.edit.file.path.endswith((".js", ".ts", ".mjs", ".tsx", ".jsx")) and first == self.lines[0]:
+            return first.startswith("export")
+        if self.edit.file.path.endswith(".go"):
+            return self.name[0].isupper()
+        return not self.name.startswith("_") and not first.startswith(("static", "private", "fn "))
 
-    code, source, primary = analysis.format_name, analysis.with_role("source"), analysis.primary_files
-    prose = analysis.main.role in ("docs", "changelog")
-    inner = [] if prose else best(list(analysis.enclosing), _TOP_PLACES)
-    added, removed = (analysis.only_added(_identifiers, primary), analysis.only_removed(_identifiers, primary))
 
-    def with_places(wording: str, name: str, preposition: str, kind: str) -> Iterator[Proposal]:
-        """The subject alone, then followed by each function or file in which the name is edited."""
-        text = wording.format(code(name))
-        yield Proposal(text, kind)
-        edited = (file for file in primary if file.status == "modified" and _occurs(name, [file], "+-"))
-        areas = dict.fromkeys(topic(file.path) + " docs" * prose for file in edited)
-        for place in [
-            *(code(place) for place in inner if name in analysis.enclosing[place]),
-            *list(areas)[:_TOP_PLACES],
-        ]:
-            if place.strip("`").lower() not in text.lower():
-                yield Proposal(f"{text} {preposition} {place}", kind)
-
-    defined, undefined = best(analysis.new_definitions), best(analysis.only_removed(facts.definitions, source))
-    for name in defined:
-        yield from with_places("add {}", name, "to", "definition added")
-    for name in undefined:
-        yield from with_places("remove {}", name, "from", "definition removed")
-    for verb, names in (("add", defined), ("remove", undefined)):
-        if len(names) > 1:
-            yield Proposal(f"{verb} {code(names[0])} and {code(names[1])}", "two definitions")
-    keyed = [file for file in primary if file.role not in ("docs", "changelog")]
-    # In source, `name = value` is mostly a local variable, which is not worth naming.
-    find = partial(facts.keys, assignments=not source)
-    added_keys = [key for key in analysis.only_added(find, keyed) if not _occurs(key, primary, "- ")]
-    for name in best(added_keys, _TOP_ADDED_KEYS):
-        yield from with_places("add {}", name, "to", "key added")
-        if any(f"{name}?:" in file.hunks and re.search(r"Options|Config", file.hunks) for file in source):
-            yield Proposal(f"add {code(name)} option", "option added")
-    removed_keys = [key for key in analysis.only_removed(find, keyed) if not _occurs(key, primary, "+ ")]
-    for name in best(removed_keys, _TOP_REMOVED):
-        yield from with_places("remove {}", name, "from", "key removed")
-    for name in best(list(analysis.enclosing), _TOP_PLACES):
-        yield Proposal(
-            f"update {name} section" if analysis.main.role == "docs" else f"update {code(name)}", "enclosing name"
+def replaced(outline: Outline) -> Iterator[Subject]:
+    """One name that gave way to another."""
+    pairs = [
+        swap
+        for swap in outline.swaps
+        if len(swap.old) == len(swap.new) == 1
+        and all(IDENTIFIER.fullmatch(name) and name.lower() not in _KEYWORDS for name in swap.old + swap.new)
+        and (swap.edit.form == "code" or swap.before.count("`") % 2 or "_" in swap.old[0])
+    ]
+    counts = Counter(swap.old + swap.new for swap in pairs)
+    if not counts or outline.form == "settings":
+        return
+    (old, new), count = counts.most_common(1)[0]
+    edits = [swap.edit for swap in pairs if swap.old + swap.new == (old, new)]
+    rest = sum(len(swap.old + swap.new) for swap in outline.swaps if swap not in pairs)
+    if rest > 4 * len(pairs) or not outline.quotable(f"{old} {new}"):
+        return
+    sure = outline.focused and is_most(count, len(outline.swaps))
+    declares = r"\b(?:def|class|function|func|fn|const|let|var|type|interface|struct|enum|define) +{0}\b|^\s*{0} *:?= "
+    renames = any(
+        re.search(declares.format(re.escape(old)), line) or ((found := definition(line)) and found.name == old)
+        for edit in edits
+        for line in edit.old
+    )
+    before, after = outline.code(old), outline.code(new)
+    if renames and outline.form == "code":
+        others = "" if is_most(count, len(pairs)) else ", among other names"
+        yield Subject(f"rename {before} to {after}{others}", sure)
+    elif 2 * count >= len(pairs):
+        yield from placed(
+            f"replace {before} with {after}", outline.where(edits), sure and len(old + new) > 2 * _MIN_NAME_CHARS
         )
 
-    grown, shrunk = analysis.edited_names
-    if prose:
-        for name in best(list(grown)):
-            yield from with_places("mention {}", name, "in", "name documented")
+
+def new_option(outline: Outline) -> Iterator[Subject]:
+    """A new property of a type of options, or one that a new section of the documents is named after."""
+    if outline.area != "source":
         return
-    tested = {name for file in source for line in file.added if _CONDITION.match(line) for name in _identifiers([line])}
-    for name in best([name for name in grown if name in tested], _TOP_CHECKED):
-        yield from with_places("check {}", name, "in", "name checked")
-    used = best(
-        [name for name in added if name in grown and name not in analysis.new_definitions and _is_used(name, primary)]
-    )
-    for name in used:
-        yield from with_places("use {}", name, "in", "name used")
-    for name in best([name for name in removed if name in shrunk and _is_used(name, primary, "-")], _TOP_REMOVED):
-        yield from with_places("stop using {}", name, "in", "name dropped")
-    touched = best(list(dict.fromkeys([*grown, *shrunk]))) if analysis.main.status == "modified" else []
-    wording = "update {} handling" if source else "update {}"
-    for name in touched:
-        yield from with_places(wording, name, "in", "name touched")
-    for first, second in combinations(touched[:_TOP_PAIRED], 2):
-        if first.lower() != second.lower():
-            yield Proposal(wording.format(f"{code(first)} and {code(second)}"), "two names")
+    titles = {
+        heading.title.strip("`").rpartition(".")[2]: heading.title.strip("`")
+        for edit in outline.all_edits
+        for heading in edit.new_headings
+    }
+    old = "\n".join(line for edit in outline.all_edits for line in edit.removed)
+    found = {
+        option[1]: edit
+        for edit in outline.edits
+        if not any(map(definition, edit.new))
+        for line in edit.new
+        if (option := _OPTION.match(line)) and option[1] not in old
+        if option[1] in titles or ("?:" in line and re.search(r"(?:Options|Config)$", edit.place))
+    }
+    documented = [name for name in found if name in titles]
+    in_documents = "\n".join(line for edit in outline.all_edits if edit.form == "prose" for line in edit.new)
+    names = documented or [name for name in found if name in in_documents]
+    if 0 < len(names) <= _MAX_NAMED:
+        text = listed(outline.code(titles.get(name, name)) for name in names)
+        yield Subject(f"add {text} option{'s' * (len(names) > 1)}", True)
 
 
-def _identifiers(lines: list[str]) -> list[str]:
-    return list(dict.fromkeys(IDENTIFIER.findall("\n".join(lines))))
+def deprecated(outline: Outline) -> Iterator[Subject]:
+    edits = [edit for edit in outline.all_edits if edit.file.role == "source"]
+    if any(_DEPRECATION.search(line) for edit in edits for line in edit.removed):
+        marked = [edit for edit in edits if any(map(_DEPRECATION.search, edit.removed))]
+        if is_most(sum(len(edit.old) for edit in marked), outline.size) and outline.size:
+            gone = _outermost(_only(_defined(marked, "old"), _defined(edits, "new")))
+            if 0 < len(gone) <= _MAX_NAMED:
+                yield Subject(f"remove deprecated {_listed(outline, gone)}", outline.focused)
+            yield Subject("remove deprecated code", outline.focused)
+        return
+    names = []
+    for edit in edits:
+        lines = [*edit.added, *edit.below]
+        for number, line in enumerate(edit.added):
+            if _DEPRECATION.search(line) and "Warning" not in line:
+                below = next((text for text in lines[number + 1 :] if not COMMENT.match(text)), "")
+                if found := definition(below):
+                    names.append(found.name)
+                elif option := _OPTION.match(below):
+                    names.append(option[1])
+    if 0 < len(names := list(dict.fromkeys(names))) <= _MAX_NAMED:
+        yield Subject(f"deprecate {listed(map(outline.code, names))}", outline.size <= 10 * len(names))
 
 
-def _occurs(name: str, files: list[FileChange], signs: str) -> bool:
-    return any(name in line for file in files for sign in signs for line in file.lines(sign))
+def definitions(outline: Outline) -> Iterator[Subject]:
+    if outline.form != "code" or outline.area == "test":
+        return
+    before, after = _defined(outline.edits, "old"), _defined(outline.edits, "new")
+    added, removed = _outermost(_only(after, before)), _outermost(_only(before, after))
+    homes = {item.name: item.edit.file.path for item in before}
+    stayed = {item.name for item in after if homes.get(item.name) == item.edit.file.path}
+    moved = _outermost([item for item in after if item.name in homes and item.name not in stayed])
+    if moved and len({item.edit.file.path for item in moved}) == 1 and is_most(2 * _lines(moved), outline.size):
+        what = (
+            _listed(outline, moved) if len(moved) <= _MAX_NAMED else f"{outline.code(moved[0].name)} and related code"
+        )
+        yield Subject(f"move {what} to {label(moved[0].edit.file)}", outline.focused)
+    if added:
+        yield from _added(outline, added)
+    if removed and 2 * _lines(removed) >= outline.size:
+        sure = outline.focused and not added and len(removed) <= _MAX_NAMED
+        text = f"remove {_listed(outline, removed[:_MAX_NAMED])}"
+        yield from placed(text, outline.where((item.edit for item in removed), "from"), sure)
 
 
-def _is_used(name: str, files: list[FileChange], sign: str = "+") -> bool:
-    """Whether it is called, or read by a name of several words, as opposed to being a word in a string."""
-    text = "\n".join(line for file in files for line in file.lines(sign))
-    compound = len(words(name)) > 1
-    return (
-        f"new {name}(" in text
-        or (f"{name}(" in text and (compound or len(name) >= _MIN_SINGLE_WORD_CALL_CHARS))
-        or (compound and f".{name}" in text)
-    )
+def _added(outline: Outline, added: list[_Defined]) -> Iterator[Subject]:
+    names = {item.name for item in added}
+    own = {line for item in added for line in item.lines}
+    callers = [
+        edit
+        for edit in outline.edits
+        if edit.place and any(names.intersection(IDENTIFIER.findall(line)) for line in edit.new if line not in own)
+    ]
+    old = {line.strip() for edit in outline.edits for line in edit.old}
+    body = [line.strip() for item in added for line in item.lines[1:] if IDENTIFIER.search(line)]
+    if len(body) > 1 and 2 * sum(line in old for line in body) > len(body) and len(added) <= _MAX_NAMED:
+        sure = outline.focused and 3 * _lines(added) >= outline.size
+        yield from placed(f"extract {_listed(outline, added)}", outline.where(callers, "from"), sure)
+    if 3 * _lines(added) < outline.size:
+        return
+    public = [item for item in added if item.is_public]
+    chosen = (public or added)[:_MAX_NAMED]
+    if callers:
+        used = [
+            item for item in added if any(item.name in line for edit in callers for line in edit.new if line not in own)
+        ]
+        text = f"add {outline.code(used[0].name)}"
+        yield Subject(f"{text} and use it in {outline.code(callers[0].place)}")
+    sure = outline.focused and 0 < len(public) <= _MAX_NAMED and is_most(_lines(added), outline.size) and not callers
+    owners = {item.edit.place for item in chosen}
+    where = f" to {outline.code(chosen[0].edit.place)}" if len(owners) == 1 and "" not in owners else ""
+    yield from placed(f"add {_listed(outline, chosen)}", where, sure)
+    yield Subject(f"add {_listed(outline, chosen[:1])}")
+
+
+def _defined(edits: list[Edit], side: str) -> list[_Defined]:
+    """Each definition with those of its lines that the edit holds."""
+    found = []
+    for edit in edits:
+        lines, end = getattr(edit, side), 0
+        for start, line in enumerate(lines):
+            if not (item := definition(line)) or item.kind == "impl" or not re.search(r"\w", item.name):
+                continue
+            outside = (
+                n
+                for n in range(start + 1, len(lines))
+                if indent_of(lines[n]) <= item.indent and re.match(r"\s*[\w@]", lines[n])
+            )
+            nested, stop = start < end, next(outside, len(lines))
+            end = max(end, stop)
+            found.append(_Defined(item.name, "nested" if nested else item.kind, lines[start:stop], edit))
+    return found
+
+
+def _only(found: list[_Defined], others: list[_Defined]) -> list[_Defined]:
+    known = {item.name for item in others}
+    return [item for item in found if item.name not in known]
+
+
+def _outermost(found: list[_Defined]) -> list[_Defined]:
+    """The longest first. Constants count only if nothing else is defined."""
+    distinct = {item.name: item for item in found if item.kind != "nested"}.values()
+    chosen = [item for item in distinct if item.kind != "constant"] or distinct
+    return sorted(chosen, key=lambda item: -len(item.lines))
+
+
+def _lines(found: list[_Defined]) -> int:
+    return sum(len(item.lines) for item in found)
+
+
+def _listed(outline: Outline, found: list[_Defined]) -> str:
+    return listed(outline.code(item.name) for item in found)

@@ -1,92 +1,217 @@
-"""Subjects from what the author has already written: test titles, changelog lines, comments and headings."""
+"""Subjects for documents and comments: typos, links, sections, notes and examples."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 
 from commitwright.changes import facts
-from commitwright.conventions import angular
-from commitwright.conventions.verbs import verb_of
-from commitwright.engine.draft.analysis import ChangeAnalysis, Proposal
+from commitwright.changes.cosmetic import only_comments, only_whitespace
+from commitwright.engine.draft.definitions import Heading, definition
+from commitwright.engine.draft.edits import COMMENT, Edit, Swap, without_trailing_comment
+from commitwright.engine.draft.files import names
+from commitwright.engine.draft.outline import Outline, Subject, is_most, label, listed, placed
 
-_MAX_TEXTS = 6
-_MAX_COMMENTS = 18
-_MAX_REMOVED_HEADINGS = 2
-_MIN_WORDS, _MIN_TITLE_WORDS, _MAX_WORDS = 2, 3, 14
-_MODAL = re.compile(
-    r"(?:(?:it|we|so we|this) )?(?:should|must|needs? to|have to|will|can|correctly|properly|also) ", re.I
+_MAX_SMALL_EDITS = 60
+_MAX_SECTIONS = 2
+_MAX_REWORDED_TOKENS = 24
+_MIN_REWRITTEN_LINES = 40
+_MIN_TYPO_SIMILARITY = 0.75
+_SMALL_WORDS = frozenset(
+    "a an the it its is are be to of in on at for that this has have was were do does s ' , .".split()
 )
-_NEGATION = re.compile(r"(?:(?:it|we) )?(?:(?:should|must|does|do|will) not|(?:should|does|do)n't|not|never) ", re.I)
-_CLAUSE = re.compile(r",? (?:so|because|since|as|which|otherwise|but|e\.g|i\.e|to avoid|to prevent|to ensure)\b|, | \(")
-_NOISE = re.compile(r"TODO|FIXME|https?:|REDACTED|eslint|@ts-|noqa|[{};=]|#\d", re.I)
+_OPPOSITE_STARTS = re.compile(r"^(?:un|in|im|non|dis|en|de|ex|a|re|min|max)")
+_NOTE = re.compile(
+    r"\s*(?::::+ ?|> ?\[!|\.\. |!!! |/// |::|> \*\*)(note|tip|warning|info|important|caution|danger)", re.I
+)
+_EXAMPLE = re.compile(r"\s*(?:```\w|\.\. code-block::)")
+_DIRECTIVE = re.compile(r"type: ignore|noqa|pragma|eslint-|@ts-|go:\w|nolint|pylint:|prettier-ignore")
 
 
-def propose(analysis: ChangeAnalysis) -> Iterator[Proposal]:
-    for title in analysis.test_titles[:_MAX_TEXTS]:
-        title = re.sub(r"\s*\(?(?:issue )?(?:#|gh-|trac-)\d+\)?:?", "", title).strip()
-        if _NOISE.search(title) or not title:
-            continue
-        imperative = as_imperative(title)
-        if analysis.with_role("source"):
-            yield from (
-                _with_clause(imperative, "imperative test title")
-                if imperative
-                else _with_clause(title, "test title", _MIN_TITLE_WORDS)
-            )
-        else:
-            yield Proposal(
-                f"add test that it should {imperative.replace('do not', 'not')}"
-                if imperative
-                else f"add test for {title}",
-                "test added",
-            )
-            yield Proposal(f"cover {title}" if not imperative else f'cover "{title}"', "test added")
-    for comment in analysis.comments_on_existing_code[:_MAX_COMMENTS]:
-        if (
-            not _NOISE.search(comment)
-            and (imperative := as_imperative(comment))
-            and not imperative.startswith("return")
-        ):
-            yield from _with_clause(imperative, "comment")
-    changelogs = analysis.with_role("changelog")
-    entries = analysis.only_added(facts.list_items, changelogs)
-    if len(changelogs) < len(analysis.change) and len(entries) <= _MAX_TEXTS:
-        for entry in entries:
-            text = header.subject if (header := angular.parse(entry)) else entry
-            if not _NOISE.search(text):
-                yield from _with_clause(as_imperative(text) or text, "changelog")
-    if analysis.main.role == "docs":
-        for heading in analysis.headings[:_MAX_TEXTS]:
-            yield Proposal(f"add {heading} section", "heading added")
-            yield Proposal(f"document {heading}", "heading added")
-        for heading in (
-            analysis.only_removed(facts.headings, analysis.with_role("docs"))[:_MAX_REMOVED_HEADINGS]
-            if not analysis.headings
-            else []
-        ):
-            yield Proposal(f"remove {heading} section", "heading removed")
+def small_corrections(outline: Outline) -> Iterator[Subject]:
+    """Links, typos or grammar, if the change holds nothing else."""
+    edits = [edit for edit in outline.all_edits if any(map(str.strip, edit.removed + edit.added))]
+    if not (edits and outline.fully_read) or sum(len(edit.added) for edit in edits) > _MAX_SMALL_EDITS:
+        return
+    if any(file.status != "modified" for file in outline.change):
+        return
+    swaps = [swap for edit in edits for swap in edit.swaps_between(edit.removed, edit.added)]
+    if not swaps:
+        return
+    files = {edit.file.path: edit.file for edit in edits}
+    where = f" in {label(edits[0].file)}" if len(files) == 1 else ""
+    if all(map(_is_link, swaps)) and all(map(_is_text, edits)):
+        yield from placed(f"update link{'s' * (len({id(swap.edit) for swap in swaps}) > 1)}", where, True)
+    elif all(map(_is_text, edits)) and not any(map(_is_code, swaps)):
+        typos = list(filter(_is_respelling, swaps))
+        if all(swap in typos or _is_grammar(swap) for swap in swaps):
+            plural = "s" * (len({swap[:2] for swap in swaps}) > 1)
+            yield from placed(f"fix typo{plural}" if typos or not plural else "fix grammar", where, True)
 
 
-def as_imperative(sentence: str) -> str | None:
-    """The sentence in the imperative, if it can be put that way: "should not throw" gives "do not throw"."""
-    lead, has_modal = "", sentence.lower().startswith(("should ", "must "))
-    if negation := _NEGATION.match(sentence):
-        lead, sentence = "do not ", sentence[negation.end() :]
-    while modal := _MODAL.match(sentence):
-        sentence = sentence[modal.end() :]
-    first, _, rest = sentence.partition(" ")
-    verb = verb_of(first)
-    if not rest or not (verb or lead or has_modal) or first in ("be", "have", "work"):
-        return None
-    # "build fails" and "cached files are kept" open with a noun or an adjective that is spelled like a verb.
-    if not (lead or has_modal) and re.match(
-        r"(?:\w+ ){0,2}(?:is|are|was|should|must|can|will|has|have|does|works?)\b|(?:to|by|of)\b", rest
+def _is_text(edit: Edit) -> bool:
+    return edit.form == "prose" or _keeps_code(edit) or all(map(_reads_as_sentence, edit.old + edit.new))
+
+
+def _reads_as_sentence(line: str) -> bool:
+    """As a line of a docstring does."""
+    return re.fullmatch(r"""\s*(?:"{3})?(?:[\w`',.:-]+ ){4}[^=(){};]*""", line) is not None
+
+
+def _is_code(swap: Swap) -> bool:
+    """A word in a code span or a block of code is a name, and a similar name is no respelling."""
+    fences = [line.strip() for line in swap.edit.above if line.lstrip().startswith("```")]
+    return swap.before.count("`") % 2 == 1 or bool(fences and fences[-1].strip("`"))
+
+
+def _is_link(swap: Swap) -> bool:
+    if swap.old and swap.new and all(token.startswith("http") for token in swap.old + swap.new):
+        return True
+    return bool(re.search(r"\]\([^)]*$", "".join(swap.before)) and ")" in swap.after and ")" not in swap.new)
+
+
+def _is_respelling(swap: Swap) -> bool:
+    old, new = ("".join(side).lower().replace("-", "").replace("'", "") for side in swap[:2])
+    if not (old.isalpha() and new.isalpha()):
+        return False
+    if old != new and _OPPOSITE_STARTS.sub("", old) in (new, rest := _OPPOSITE_STARTS.sub("", new)) or old == rest:
+        return False
+    return sorted(old) == sorted(new) or SequenceMatcher(None, old, new).ratio() >= _MIN_TYPO_SIMILARITY
+
+
+def _is_grammar(swap: Swap) -> bool:
+    tokens = swap.old + swap.new
+    doubled = not swap.new and swap.old in (swap.before[-1:], swap.after[:1])
+    return doubled or (len(tokens) <= _MAX_SECTIONS and _SMALL_WORDS.issuperset(map(str.lower, tokens)))
+
+
+def _keeps_code(edit: Edit) -> bool:
+    before, after = (
+        [without_trailing_comment(line) for line in lines if line.strip() and not COMMENT.match(line)]
+        for lines in (edit.removed, edit.added)
+    )
+    return before == after
+
+
+def comments_alone(outline: Outline) -> list[Subject]:
+    """Empty unless comments are all that changed, apart from documents. None of these suggests that code changed."""
+    edits = [
+        edit for edit in outline.all_edits if edit.form != "prose" and any(map(str.strip, edit.removed + edit.added))
+    ]
+    if not (edits and outline.fully_read and all(map(_keeps_code, edits))):
+        return []
+    files = list({edit.file.path: edit.file for edit in edits}.values())
+    trailing = {edit.file.path for edit in edits if edit.old}
+    if not all(file.path in trailing or only_comments(file) or only_whitespace(file) for file in files):
+        return []
+    old, new = ("\n".join(line for edit in edits for line in getattr(edit, side)) for side in ("removed", "added"))
+    has_old, has_new = (re.search(r"[#/*<]|--", side) is not None for side in (old, new))
+    verb = "update" if has_old == has_new else "add" if has_new else "remove"
+    if directive := _DIRECTIVE.search(old + new):
+        return placed(
+            f"{verb} {outline.code(directive[0].rstrip('-:').replace('go:b', 'go:build'))} comment",
+            outline.where(edits),
+        )
+    sure = outline.size <= len(old.split("\n")) + len(new.split("\n"))
+    found = []
+    documented = dict.fromkeys(map(_documented, edits))
+    if has_new and "" not in documented and len(documented) <= _MAX_SECTIONS:
+        found.append(Subject(f"{verb} docs for {listed(map(outline.code, documented))}", sure))
+    noun = "comment" if len(edits) == 1 else "comments"
+    where = outline.where(edits, "from" if verb == "remove" else "in") or f" in {names(files)}"
+    return found + placed(f"{verb} {noun}", where, sure and len(files) <= _MAX_SECTIONS)
+
+
+def _documented(edit: Edit) -> str:
+    """The definition or property that stands right below an edited comment."""
+    below = next((line for line in edit.below if not COMMENT.match(line) and not re.match(r"\s*(?:@|#\[)", line)), "")
+    if edit.form != "code" or edit.old:
+        return ""
+    if found := definition(below):
+        return found.name if found.kind != "constant" or below.startswith(("export", "pub")) else ""
+    is_doc = any(line.lstrip().startswith(("*", "/**")) for line in edit.added)
+    return key[1] if is_doc and (key := re.match(r"\s*(\w+)\??: ", below)) else ""
+
+
+def documents(outline: Outline) -> Iterator[Subject]:
+    if outline.form != "prose" or not outline.edits:
+        return
+    edits = [edit for edit in outline.edits if edit.form == "prose"]
+    added, removed = (sum(len(getattr(edit, side)) for edit in edits) for side in ("new", "old"))
+    yield from _sections(outline, edits, added, removed)
+    page, one_page = label(outline.main_files[0]), len(outline.main_files) == 1
+    if not (one_page or is_most(sum(edit.size for edit in edits if label(edit.file) == page), outline.size)):
+        pages = list(dict.fromkeys(map(label, outline.main_files)))
+        if name := _mentioned(outline, edits):
+            yield Subject(f"update docs on {name}")
+        yield Subject(f"update {listed(page.removesuffix(' docs') for page in pages)} docs")
+        return
+    sure = outline.focused and one_page
+    in_one_section = len({edit.section for edit in edits}) == 1 and not any(edit.new_headings for edit in edits)
+    section = f"{_title(edits[0].section)} section" if in_one_section and edits[0].section else ""
+    targets = [f"{section} of {page}", section, page] if section else [page]
+    lines, name = [line for edit in edits for line in edit.new], _mentioned(outline, edits)
+    if not removed:
+        note = next((found[1].lower() for line in lines if (found := _NOTE.match(line))), "")
+        noun = note.replace("info", "note") if note in ("tip", "warning", "info") else "note" if note else ""
+        noun = noun or ("example" if any(map(_EXAMPLE.match, lines)) else "")
+        if noun and name:
+            yield from placed(f"add {noun} {'of' if noun == 'example' else 'on'} {name}", f" to {page}", sure)
+        elif noun:
+            yield from (Subject(f"add {noun} to {target}", sure and bool(section)) for target in targets)
+        elif len(lines) == 1 and (link := re.match(r"\s*[-*] \**\[([^\]]+)\]\(", lines[0])):
+            yield from placed(f"add link to {facts.plain(link[1])}", f" in {page}", sure)
+    if name and added >= removed:
+        yield from placed(f"mention {name}", f" in {page}", sure and len(edits) == 1)
+    if min(added, removed) >= _MIN_REWRITTEN_LINES:
+        yield Subject(f"rework {page}", sure)
+    tokens = [token for swap in outline.swaps for token in swap.old + swap.new]
+    only_words = 0 < len(tokens) <= _MAX_REWORDED_TOKENS and all(
+        re.fullmatch(r"[^\W\d]+|[,.'-]", token) for token in tokens
+    )
+    if only_words and added and removed and not any(map(_is_code, outline.swaps)):
+        yield from (
+            Subject(f"reword {target}" if target != page else f"update wording in {page}", sure) for target in targets
+        )
+    verb = "expand" if added > 3 * removed else "shorten" if removed > 3 * added else "update"
+    yield from (Subject(f"{verb} {target}") for target in targets)
+
+
+def _sections(outline: Outline, edits: list[Edit], added: int, removed: int) -> Iterator[Subject]:
+    old = [heading for edit in edits for heading in edit.old_headings]
+    new = [heading for edit in edits for heading in edit.new_headings]
+    gone, fresh = _outermost(old, new), _outermost(new, old)
+    if len(gone) == len(fresh) == 1 and outline.size <= 2 * _MAX_SECTIONS:
+        yield Subject(f"rename {_title(gone[0])} section to {_title(fresh[0])}", outline.focused)
+    for verb, preposition, titles, side, lines in (
+        ("add", "to", fresh, "new", added),
+        ("remove", "from", gone, "old", removed),
     ):
-        return None
-    return f"{lead}{verb[0] if verb else first} {rest}"
+        holding = [edit for edit in edits if getattr(edit, f"{side}_headings")]
+        if not 0 < len(titles) <= _MAX_SECTIONS or not is_most(lines, added + removed):
+            continue
+        sure = outline.focused and 2 * sum(edit.size for edit in holding) > outline.size
+        if verb == "add" and all(re.fullmatch(r"`[^`]+`|\w*[a-z][A-Z_.][\w.]*", title) for title in titles):
+            yield Subject(f"document {listed(titles)}", sure)
+        if all(edit.file.status == "modified" for edit in holding):
+            text = f"{verb} {listed(map(_title, titles))} section{'s' * (len(titles) > 1)}"
+            yield from placed(text, outline.where(holding, preposition), sure)
 
 
-def _with_clause(text: str, kind: str, min_words: int = _MIN_WORDS) -> Iterator[Proposal]:
-    """Proposes the whole text, and its first clause."""
-    for subject in dict.fromkeys((text, _CLAUSE.split(text)[0])):
-        if min_words <= len(subject.split()) <= _MAX_WORDS:
-            yield Proposal(subject, kind)
+def _outermost(headings: list[Heading], others: list[Heading]) -> list[str]:
+    own = [heading for heading in headings if heading.title not in {other.title for other in others}]
+    top = min((heading.level for heading in own), default=0)
+    return list(dict.fromkeys(heading.title for heading in own if heading.level == top))
+
+
+def _title(text: str) -> str:
+    return f'"{text}"' if " " in text and '"' not in text else text
+
+
+def _mentioned(outline: Outline, edits: list[Edit]) -> str:
+    """The code span that the new text has most often and the old text lacks, unless there are many such."""
+    old = "\n".join(line for edit in edits for line in edit.old)
+    spans = (span for edit in edits for line in edit.new for span in re.findall(r"`([-@\w][\w./()-]{2,40})`", line))
+    counts = Counter(span for span in spans if span not in old and outline.quotable(span))
+    best = counts.most_common(1)
+    return outline.code(best[0][0]) if best and 2 * best[0][1] >= counts.total() else ""

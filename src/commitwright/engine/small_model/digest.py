@@ -8,9 +8,8 @@ from pathlib import PurePosixPath
 from commitwright.changes.diff import FileChange
 from commitwright.changes.shorten import excerpts
 from commitwright.changes.words import words
-from commitwright.engine.draft.analysis import ChangeAnalysis
-from commitwright.engine.draft.ranker import salience_of
-from commitwright.engine.draft.salience import tokens
+from commitwright.engine.small_model.analysis import ChangeAnalysis
+from commitwright.engine.small_model.salience import salience_of, tokens
 
 _FILES, _KEY_WORDS, _LINE_CHARS = 3, 8, 100
 _ENCLOSING_NAMES, _TEST_TITLES, _PATH_CHARS = 2, 6, 60

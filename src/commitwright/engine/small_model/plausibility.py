@@ -8,16 +8,18 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Set
 
+from commitwright.changes.grounding import ungrounded
+from commitwright.changes.secrets import MASK
 from commitwright.changes.words import words
 from commitwright.conventions.verbs import verb_of
-from commitwright.engine.draft.analysis import ChangeAnalysis, Proposal
-from commitwright.engine.draft.salience import stem_of
+from commitwright.engine.small_model.analysis import ChangeAnalysis
+from commitwright.engine.small_model.salience import stem_of
 
 _STOP_WORDS = """
 a an the to in into for of on and or with from as at by via when if is are be it its that this than instead only all
 not no more new missing unused unnecessary correctly properly before after during without
 option flag config type test case doc docs documentation section example note page file function method error logic
-handling usage description comment support version dependency dependencies name path check script
+usage description comment support version dependency dependencies name path check script
 """
 _STOP_STEMS = frozenset(map(stem_of, _STOP_WORDS.split()))
 _NEUTRAL_VERBS = ("update", "improve", "adjust", "correct", "clarify", "simplify", "refactor", "handle", "fix")
@@ -28,11 +30,8 @@ _CONTRADICTING_TYPES = {
     "support": ("refactor", "test", "docs", "style"),
 }
 """For a verb, the commit types with which it cannot be true."""
-_REQUIRED_KINDS = {"typo": ("typo",), "link": ("links",), "renam": ("renamed", "replaced", "files moved")}
-"""A subject with one of these stems needs a proposal of one of these kinds from the draft."""
 _PHRASE_START = re.compile(r" (?=(in|for|to|with|from|on|when|and|as|by|if|that|after|before|during|instead) )")
 _NEGATION = re.compile(r"\b(?:not?|never|avoid|prevent|skip|ignore|without)\b|n't", re.I)
-_CANNOT_FOLLOW_UPDATE = re.compile(r"(?:not|and|un[a-z]+|missing|new|redundant|deprecated) ")
 _UNFINISHED = re.compile(r"(?:\b(?:to|in|for|of|on|and|or|with|from|the|an?|when|if|is)|[,:(])$|^\W*\w+\W*$")
 _MAX_REPEATABLE_WORD_CHARS = 3
 
@@ -43,23 +42,6 @@ def _stems(lines: Iterable[str]) -> Counter[str]:
 
 def _content_stems(text: str) -> set[str]:
     return _stems([text]).keys() - _STOP_STEMS
-
-
-def with_weaker_forms(subject: str) -> list[str]:
-    """The subject, then forms that claim less: without its trailing phrases, or with "update" as its verb."""
-    prefixes = (subject[: phrase.start()] for phrase in reversed(list(_PHRASE_START.finditer(subject))))
-    forms = [subject, *(prefix for prefix in prefixes if " " in prefix)]
-    if not verb_of(subject.partition(" ")[0]):
-        return forms
-    objects = (
-        form.partition(" ")[2] for form in forms if all(word in ("in", "for") for word in _PHRASE_START.findall(form))
-    )
-    return [*forms, *(f"update {text}" for text in objects if not _CANNOT_FOLLOW_UPDATE.match(text))]
-
-
-def is_generic(subject: str) -> bool:
-    """Whether the subject says only that something changed, as "update the parser" does."""
-    return subject.lower().startswith(("update ", "improve ")) and " to " not in subject
 
 
 def _edited_stems(analysis: ChangeAnalysis, names: Counter[str], sign: str, status: str) -> Counter[str]:
@@ -73,7 +55,7 @@ def _stems_by_line(lines: Iterable[str]) -> list[Set[str]]:
 
 
 class PlausibilityCheck:
-    def __init__(self, analysis: ChangeAnalysis, drafts: Iterable[Proposal]) -> None:
+    def __init__(self, analysis: ChangeAnalysis) -> None:
         files, titles = analysis.primary_files, analysis.test_titles
         added_names, removed_names = analysis.edited_names
         added = _edited_stems(analysis, added_names, "+", "added")
@@ -82,9 +64,9 @@ class PlausibilityCheck:
         self._locations = _stems([*(file.path for file in files), analysis.main.path, *analysis.enclosing]).keys()
         self._edited = added.keys() | removed.keys() | self._added | self._locations
         self._added_lines = _stems_by_line([*titles, *(line for file in files for line in file.added)])
-        self._statements = _stems_by_line([*titles, *analysis.comments_on_existing_code])
+        self._statements = _stems_by_line(titles)
+        self._evidence = analysis.evidence
         self._negated_statements = _stems_by_line(filter(_NEGATION.search, [*titles, *analysis.comments]))
-        self._draft_kinds = {draft.kind for draft in drafts}
         self._adds_tests = any(file.additions > file.deletions for file in analysis.with_role("test"))
         self._type, self._main_status = analysis.context.types[0], analysis.main.status
 
@@ -98,30 +80,31 @@ class PlausibilityCheck:
             or subject.count("(") != subject.count(")")
         ):
             return "it is not a complete phrase"
+        if MASK in subject or ungrounded(subject, self._evidence):
+            return "it names something that the change does not show"
+        if subject.endswith(" handling"):
+            return "it says only that something is handled"
         long_words = [word for word in re.findall(r"\w+", subject.lower()) if len(word) > _MAX_REPEATABLE_WORD_CHARS]
         if len(set(long_words)) < len(long_words):
             return "it repeats a word"
         stems = _stems([subject]).keys()
-        for stem, kinds in _REQUIRED_KINDS.items():
-            if stem in stems and stem not in self._added and not self._draft_kinds.intersection(kinds):
-                return "it claims a typo fix, a link update or a rename that the change does not have"
         content = _content_stems(rest)
         negated = content and any(content <= statement for statement in self._negated_statements)
-        if negated and not (is_generic(subject) or _NEGATION.search(subject)):
+        if negated and not _NEGATION.search(subject):
             return "a new test title or comment says the opposite"
         verb = (verb_of(first) or ("",))[0]
         if verb in (*_NEUTRAL_VERBS, *_ADDING_VERBS, *_REMOVING_VERBS):
             return self._object_rejection(verb, rest, stems)
         # The diff cannot confirm any other verb, so the author must have written it.
         stated = verb and any(_content_stems(subject) <= statement for statement in self._statements)
-        return None if stated else "no new test title or comment says so"
+        return None if stated else "no new test title says so"
 
     def _object_rejection(self, verb: str, rest: str, stems: Set[str]) -> str | None:
         """Checks the words after the verb. In "add limit to upload", "limit" is the object and "to upload" a phrase."""
         claims_tests = verb == "add" and "test" in stems
         if self._type in _CONTRADICTING_TYPES.get(verb, ()) or (claims_tests and not self._adds_tests):
             return "its verb does not fit the type of the change"
-        target, *phrases = (_content_stems(part) - _REQUIRED_KINDS.keys() for part in _PHRASE_START.split(rest)[::2])
+        target, *phrases = (_content_stems(part) for part in _PHRASE_START.split(rest)[::2])
         neutral = verb in _NEUTRAL_VERBS
         expected = self._edited if neutral else self._added if verb in _ADDING_VERBS else self._removed
         # The name of a file or function that was merely edited does not count as added or removed.

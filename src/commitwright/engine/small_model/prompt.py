@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from commitwright.engine.draft.analysis import ChangeAnalysis
+from commitwright.engine.small_model.analysis import ChangeAnalysis
 from commitwright.engine.inputs import Inputs
 from commitwright.engine.prompt import authors_reason, format_of, predicted_prefix
 from commitwright.engine.prompter import Prompt

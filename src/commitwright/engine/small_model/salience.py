@@ -1,14 +1,23 @@
-"""Estimates each word's salience: the probability that it is in the subject that a maintainer would write."""
+"""Estimates each word's salience: the probability that it is in the subject that a maintainer would write.
 
+The estimate comes from the boosted trees in weights.json. They choose what a small model's prompt shows, and tuned
+models have learned that choice, so the trees are never refitted.
+"""
+
+import json
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
 
 from commitwright.changes.words import words
 from commitwright.conventions.verbs import verb_of
-from commitwright.engine.draft.analysis import ChangeAnalysis
-from commitwright.engine.draft.trees import Features, Forest
+from commitwright.engine.small_model.analysis import ChangeAnalysis
+
+Features = dict[str, float]
 
 _TOKEN = re.compile(r"[a-z0-9]+")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
@@ -74,9 +83,8 @@ def _counts_by_source(analysis: ChangeAnalysis, edited_lines: list[str]) -> dict
 
 
 class Salience:
-    def __init__(self, analysis: ChangeAnalysis, forest: Forest | None) -> None:
-        """Without a forest, as before one is fitted, every word has a probability of one half."""
-        self._forest, self._context = forest, analysis.context
+    def __init__(self, analysis: ChangeAnalysis) -> None:
+        self._context = analysis.context
         self._probabilities: dict[str, float] = {}
         edited_lines = [line for file in analysis.files for line in file.added + file.removed]
         self._counts = counts = _counts_by_source(analysis, edited_lines)
@@ -94,7 +102,7 @@ class Salience:
             self._stems[stem_of(token)] += count
         self._stem_total = self._stems.total() + 1
         self._identifier_parts = {name.lower(): words(name) for names in analysis.edited_names for name in names}
-        self.change_features: Features = {
+        self._change_features: Features = {
             "distinct_edited_tokens": len(added | removed),
             "changed_files": len(analysis.change),
             "new_test_titles": len(analysis.test_titles),
@@ -109,7 +117,7 @@ class Salience:
         """Every word of the change and of the related commits' subjects."""
         return sorted(set().union(*self._counts.values()))
 
-    def features(self, token: str) -> Features:
+    def _features(self, token: str) -> Features:
         commits = self._context.commits + 1
         parts = self._identifier_parts.get(token) or [token]
         history = [self._context.vocabulary.get(part, {}) for part in parts]
@@ -126,7 +134,7 @@ class Salience:
             "is_inflected": stem != token,
             "first_position": self._first_position.get(token, -1),
             "in_recent_subjects": self._recent.get(token, 0),
-            **self.change_features,
+            **self._change_features,
             "share_of_past_changes": in_changes / commits,
             "share_of_past_subjects": in_subjects / commits,
             "past_change_to_subject_rate": (in_both + _PRIOR_SUBJECTS) / (in_changes + _PRIOR_CHANGES),
@@ -138,10 +146,26 @@ class Salience:
 
     def of_token(self, token: str) -> float:
         if token not in self._probabilities:
-            log_odds = self._forest.predict(self.features(token)) if self._forest else 0.0
-            self._probabilities[token] = 1 / (1 + math.exp(-log_odds))
+            self._probabilities[token] = 1 / (1 + math.exp(-_log_odds(self._features(token))))
         return self._probabilities[token]
 
-    def of_text(self, text: str) -> float:
-        """The salience of the text's most salient word."""
-        return max(map(self.of_token, tokens(text)), default=0.0)
+
+@lru_cache(maxsize=1)
+def salience_of(analysis: ChangeAnalysis) -> Salience:
+    return Salience(analysis)
+
+
+@cache
+def _forest() -> Any:
+    """A tree is a leaf's value, or `[index in features, threshold, tree if at most that, tree if above it]`."""
+    return json.loads(Path(__file__).with_name("weights.json").read_bytes())
+
+
+def _log_odds(features: Features) -> float:
+    values, total = [features[name] for name in _forest()["features"]], 0.0
+    for node in _forest()["trees"]:
+        while type(node) is list:
+            index, threshold, at_most, above = node
+            node = at_most if values[index] <= threshold else above
+        total += node
+    return total

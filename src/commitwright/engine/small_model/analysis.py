@@ -1,15 +1,16 @@
-"""The facts about a change that subjects are proposed from and ranked by, each computed when first needed."""
+"""The facts about a change that a small model's prompt is made from, each computed when first needed.
+
+Tuned models have learned that prompt, so a change to any result here needs a new `models.checkpoint.FORMAT`.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import PurePosixPath
 
 from commitwright.changes import facts
-from commitwright.changes.cosmetic import only_comments, only_whitespace
 from commitwright.changes.diff import Change, FileChange, within
 from commitwright.changes.grounding import evidence
 from commitwright.changes.intent import main_file
@@ -20,13 +21,7 @@ _MAX_CHARS = 16_000
 _MAX_ENCLOSING = 4
 _GENERIC_NAMES = ("index", "__init__", "main", "mod", "types", "utils", "readme")
 _PROSE = re.compile(r'''\s*(?://|# |/?\*|"""|:param |(?:[\w`',.-]+ ){5}[^=(){};]*$)''')
-IDENTIFIER = re.compile(r"\$?[A-Za-z_]\w*")
-
-
-@dataclass(frozen=True)
-class Proposal:
-    subject: str
-    kind: str
+_IDENTIFIER = re.compile(r"\$?[A-Za-z_]\w*")
 
 
 class ChangeAnalysis:
@@ -36,11 +31,6 @@ class ChangeAnalysis:
         readable = within(tuple(written[:_MAX_FILES]), _MAX_CHARS)
         self.files = [file for file in readable if file.kind == "text" and file.role != "data"]
         self.main = main_file(change)
-        self.fully_read = not any(file.omission for file in readable) and not any(
-            file.has_edits for file in written[_MAX_FILES:]
-        )
-        """Whether the size limits left out no line that a person wrote."""
-        self.has_many_files = len(written) > _MAX_FILES
 
     def with_role(self, *roles: str) -> list[FileChange]:
         return [file for file in self.files if file.role in roles]
@@ -56,20 +46,9 @@ class ChangeAnalysis:
 
     def only_added(self, find: Callable[[list[str]], Iterable[str]], files: list[FileChange]) -> list[str]:
         """What `find` extracts from the added lines and from no removed or unchanged line."""
-        return _found_only_in(find, [line for file in files for line in file.added], files, "-")
-
-    def only_removed(self, find: Callable[[list[str]], Iterable[str]], files: list[FileChange]) -> list[str]:
-        return _found_only_in(find, [line for file in files for line in file.removed], files, "+")
-
-    @cached_property
-    def only_comments(self) -> bool:
-        """Whether comments in source are all that changed, apart from documentation."""
-        if not (self.fully_read and self.with_role("source") and all(map(only_comments, self.primary_files))):
-            return False
-        others = (
-            file for file in self.change if file.role not in ("docs", "changelog") and file not in self.primary_files
-        )
-        return all(only_comments(file) or only_whitespace(file) for file in others)
+        found = list(find([line for file in files for line in file.added]))
+        old = set(find([line for file in files for line in (*file.removed, *file.lines(" "))])) if found else set()
+        return [item for item in found if item not in old]
 
     @cached_property
     def enclosing(self) -> dict[str, str]:
@@ -92,16 +71,6 @@ class ChangeAnalysis:
         )
 
     @cached_property
-    def comments_on_existing_code(self) -> list[str]:
-        """New comments outside new definitions. A new function's comment describes the function, not the change."""
-        edited = (file for file in self.primary_files if file.status == "modified")
-        hunks = (re.findall(r"(?m)^\+(.*)", hunk) for file in edited for hunk in file.hunks.split("\n@@"))
-        on_existing_code = {
-            comment for lines in hunks if not facts.definitions(lines) for comment in facts.comments(lines)
-        }
-        return [comment for comment in self.comments if comment in on_existing_code]
-
-    @cached_property
     def headings(self) -> list[str]:
         return self.only_added(facts.headings, self.with_role("docs"))
 
@@ -113,14 +82,10 @@ class ChangeAnalysis:
     def edited_names(self) -> tuple[Counter[str], Counter[str]]:
         """The identifiers in the primary files that became more frequent, and those that became less frequent."""
         after, before = (
-            Counter(name for file in self.primary_files for name in IDENTIFIER.findall(_code(file, sign)))
+            Counter(name for file in self.primary_files for name in _IDENTIFIER.findall(_code(file, sign)))
             for sign in "+-"
         )
         return after - before, before - after
-
-    def format_name(self, name: str) -> str:
-        """Puts an identifier in backticks if the project's subjects do."""
-        return f"`{name}`" if self.context.style.backticks else name
 
 
 def topic(path: str) -> str:
@@ -138,13 +103,3 @@ def _code(file: FileChange, sign: str) -> str:
     if file.role in ("docs", "changelog"):
         return " ".join(re.findall(r"`([^`\n]+)`", "\n".join(lines)))
     return "\n".join(line for line in lines if not _PROSE.match(line))
-
-
-def _found_only_in(
-    find: Callable[[list[str]], Iterable[str]], lines: list[str], files: list[FileChange], other_sign: str
-) -> list[str]:
-    found = list(find(lines))
-    rest = (
-        set(find([line for file in files for line in (*file.lines(other_sign), *file.lines(" "))])) if found else set()
-    )
-    return [item for item in found if item not in rest]

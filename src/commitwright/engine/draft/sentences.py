@@ -1,0 +1,104 @@
+"""Turns a sentence that the author wrote elsewhere into a subject, if its grammar is plain enough."""
+
+import re
+
+from commitwright.conventions.verbs import VERBS, inflect
+
+_MORE_VERBS = """
+abandon adapt assume attribute bundle cap clamp coerce complete confine consider continue count debug delegate derive
+destroy distinguish dump elide embed evaluate execute fall favor favour finish flag fold follow free give group hold
+hydrate identify indicate intercept interpret isolate join leave locate look maintain map mock mount mutate notify
+offer place populate prioritize produce prompt protect prune rebuild recognise recognize recompute recreate redirect
+refuse relax repeat request rerun restart resume reveal roll scan schedule select shadow silence stay stream stub
+suggest surface take terminate tolerate translate turn unregister widen yield
+"""
+_VERBS = VERBS | frozenset(_MORE_VERBS.split())
+_THIRD_PERSON = {inflect(verb, "present"): verb for verb in _VERBS}
+_PAST = {inflect(verb, "past"): verb for verb in ("add", "fix", "remove", "drop", "deprecate", "rename", "improve")}
+_MODAL = re.compile(r"(?:(?:it|we) )?(?:should|must) ", re.I)
+_NEGATION = re.compile(r"(?:(?:it|we) )?(?:(?:should|must|does|do|will) not|(?:should|does|do)n't|never) ", re.I)
+_ADVERB = re.compile(r"(?:always|only|correctly|properly|gracefully|automatically|also) ", re.I)
+_FINITE = re.compile(r"is|are|was|were|has|have|does|do|can|cannot|will|should|must|works?|\w+n't")
+_CLAUSE_START = re.compile(
+    r",? (?=(?:when|whenever|if|unless|that|which|whose|where|because|since|so|while|until|after|before|once|even|but"
+    r"|otherwise|instead|rather|without|during|to avoid|to prevent|to ensure)\b)|[,;:] | \(| - "
+)
+_PHRASE_START = re.compile(r" (?=(?:in|for|with|via|from|on) )")
+_DETERMINERS = ("a", "an", "the", "all", "any", "no", "its", "their", "multiple", "of", "for", "with", "in", "on", "to")
+_NO_ACTION = ("be", "have", "work", "still", "stay", "continue", "pass", "test", "exist", "see")
+
+
+def as_imperative(sentence: str, *, past: bool = False) -> str:
+    """Gives "do not throw" for "should not throw", and nothing if the sentence does not open with its verb."""
+    lead, certain = "", False
+    if opening := _NEGATION.match(sentence) or _MODAL.match(sentence):
+        lead, certain, sentence = "do not " * (opening.re is _NEGATION), True, sentence[opening.end() :]
+    if adverb := _ADVERB.match(sentence):
+        lead, sentence = lead + adverb[0].lower().replace("also ", ""), sentence[adverb.end() :]
+    first, _, rest = sentence.partition(" ")
+    word = first.lower()
+    verb = word if certain or word in _VERBS else _THIRD_PERSON.get(word) or (past and _PAST.get(word))
+    if not (verb and rest) or verb in _NO_ACTION:
+        return ""
+    if not certain:
+        # "build fails" and "imports of types" open with a noun that is spelled like a verb.
+        if rest.startswith("of ") or is_statement(f"it {rest}", only_auxiliaries=rest.split()[0] not in _THIRD_PERSON):
+            return ""
+        if verb != word:
+            rest = re.sub(r"\b(and|but|or|then) (\w+)(?= )", _second_verb, rest)
+    return f"{lead}{verb} {rest}"
+
+
+def _second_verb(found: re.Match[str]) -> str:
+    """In "logs errors and skips the file". Before any other word than a determiner, it may be a plural noun."""
+    following = found.string[found.end() :].split()[0]
+    is_verb = found[2] == "does" or following in (*_DETERMINERS[:7], "it", "them")
+    return f"{found[1]} {_THIRD_PERSON.get(found[2], found[2]) if is_verb else found[2]}"
+
+
+def is_statement(sentence: str, *, only_auxiliaries: bool = False) -> bool:
+    """Whether its main clause has a subject and then a finite verb."""
+    words = _CLAUSE_START.split(sentence)[0].lower().split()
+    if any(map(_FINITE.fullmatch, words[1:])):
+        return True
+    return not only_auxiliaries and any(
+        word in _THIRD_PERSON
+        and previous not in _DETERMINERS
+        and following not in ("of", "and", "or", "in", "with", "for")
+        for previous, word, following in zip(words, words[1:], words[2:], strict=False)
+    )
+
+
+def as_fact(statement: str) -> str:
+    """Without "should", which cannot follow "ensure" or "check that". Empty if that takes more than the verb."""
+    found = re.fullmatch(r"(.+?) (?:should|must)( not|n't)? (\w+)(.*)", statement)
+    if not found:
+        return re.sub(r"^(?:The|An?)\b", lambda article: article[0].lower(), statement)
+    subject, negated, verb, rest = found.groups()
+    head = _PHRASE_START.split(subject)[0]
+    plural = re.search(r"[^su]s$", head) is not None
+    if verb == "be":
+        return f"{subject} {'are' if plural else 'is'}{' not' * bool(negated)}{rest}"
+    if negated:
+        return f"{subject} {'do' if plural else 'does'} not {verb}{rest}"
+    return f"{subject} {verb if plural else inflect(verb, 'present')}{rest}" if verb in (*_VERBS, "work") else ""
+
+
+def shortenings(sentence: str, min_words: int) -> list[str]:
+    """The sentence, and then without each of its closing clauses. A negation keeps the condition that limits it."""
+    ends = [found.start() for found in _CLAUSE_START.finditer(sentence)]
+    if re.search(r"\b(?:not|only|never)\b", sentence):
+        ends = [
+            end for end in ends if not re.match(r",? (?:when|if|unless|that|while|until|after|before)", sentence[end:])
+        ]
+    forms = [sentence, *(sentence[:end] for end in reversed(ends))]
+    return [
+        form
+        for form in forms
+        if len(form.split()) >= min_words
+        and form.count("`") % 2 == 0
+        and form.count("(") == form.count(")")
+        and not re.search(
+            r"\b(?:the|an?|to|of|and|or|is|are|so|even|only|ensure|check|sure|for|in|with|when|if)$", form
+        )
+    ]

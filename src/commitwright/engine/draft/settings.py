@@ -1,0 +1,107 @@
+"""Subjects for settings, build files and CI workflows. They name keys, and never a key's value."""
+
+import re
+from collections.abc import Iterator
+
+from commitwright.engine.draft.definitions import indent_of
+from commitwright.engine.draft.edits import KEY, Edit
+from commitwright.engine.draft.outline import Outline, Subject, label, listed, placed
+
+_MAX_NAMED = 2
+_JOB_INDENT = 2
+_NUMBER = re.compile(r"\d[\d_]{0,15}(?:\.\d+)?")
+_STEP_KEYS = ("name", "run", "uses", "with", "id", "if", "env", "shell")
+
+
+def settings(outline: Outline) -> Iterator[Subject]:
+    edits = [edit for edit in outline.edits if edit.swaps]
+    if outline.form != "settings" or not edits or any(file.status != "modified" for file in outline.main_files):
+        return
+    if all(edit.file.path.endswith(".gitignore") for edit in edits):
+        yield from _ignored(outline, edits)
+        return
+    before, after = _outermost_keys(edits, "old"), _outermost_keys(edits, "new")
+    changed = [key for key in after if key in before and before[key] != after[key]]
+    added, removed = [key for key in after if key not in before], [key for key in before if key not in after]
+    if not all(map(outline.quotable, [*before, *after])):
+        return
+    if outline.main_files[0].role == "ci":
+        yield from _workflow(outline, edits, added, removed)
+        if set(_STEP_KEYS[:3]) & {*changed, *added, *removed}:
+            return
+    keyed = all(KEY.match(lines[0]) for edit in edits for lines in (edit.old, edit.new) if lines)
+    sure, parents = outline.focused and keyed, {edit.place for edit in edits}
+    noun = " script" if parents == {"scripts"} else ""
+
+    def named(keys: list[str]) -> str:
+        return listed(map(outline.code, keys)) + noun + "s" * bool(noun and len(keys) > 1)
+
+    where = outline.where(edits)
+    if len(changed) == 1 and not (added or removed):
+        verb = verb_for_value(before[changed[0]], after[changed[0]])
+        yield from placed(f"{verb or 'update'} {named(changed)}", where, sure and bool(verb))
+    elif 0 < len(added) <= _MAX_NAMED and not (removed or changed):
+        values = {after[key].lower() for key in added}
+        verb = "add" if noun else "enable" if values == {"true"} else "disable" if values == {"false"} else "set"
+        yield from placed(f"{verb} {named(added)}", "" if noun else where, sure)
+    elif 0 < len(removed) <= _MAX_NAMED and not (added or changed):
+        yield from placed(f"remove {named(removed)}", outline.where(edits, "from"), sure)
+    elif len(added) == len(removed) == 1 and not changed:
+        yield from placed(f"replace {named(removed)} with {named(added)}", where, sure)
+    elif 0 < len(keys := [*changed, *added, *removed]) <= _MAX_NAMED:
+        yield from placed(f"update {named(keys)}", where)
+    if len(parents) == 1 and edits[0].place and outline.quotable(edits[0].place):
+        verb = "update" if any(edit.old for edit in edits) else "extend"
+        yield from placed(f"{verb} {outline.code(edits[0].place)}", where)
+
+
+def verb_for_value(old: str, new: str) -> str:
+    """How a flag or a number changed. Empty for any other value."""
+    if {old.lower(), new.lower()} == {"true", "false"}:
+        return "enable" if new.lower() == "true" else "disable"
+    if _NUMBER.fullmatch(old) and _NUMBER.fullmatch(new):
+        before, after = ([int(part.replace("_", "")) for part in value.split(".")] for value in (old, new))
+        if len(before) == len(after) == 1 and before != after:
+            return "increase" if after > before else "decrease"
+    return ""
+
+
+def _outermost_keys(edits: list[Edit], side: str) -> dict[str, str]:
+    """Each with its value. A new table of a TOML file stands for the keys in it."""
+    found: dict[str, str] = {}
+    for edit in edits:
+        depth = min(map(indent_of, edit.old + edit.new))
+        for line in getattr(edit, side):
+            if table := re.fullmatch(r"\[+([\w.-]+)\]+", line):
+                found[table[1]] = ""
+                break
+            if indent_of(line) == depth and (key := KEY.match(line)):
+                found[key[1]] = key[2]
+    return found
+
+
+def _ignored(outline: Outline, edits: list[Edit]) -> Iterator[Subject]:
+    old, new = ([line for edit in edits for line in getattr(edit, side)] for side in ("old", "new"))
+    patterns = old or new
+    if not (old and new) and len(patterns) <= _MAX_NAMED and not any(line.startswith("!") for line in patterns):
+        yield Subject(f"{'ignore' if new else 'stop ignoring'} {listed(map(outline.code, patterns))}", outline.focused)
+    yield Subject("update .gitignore", outline.focused)
+
+
+def _workflow(outline: Outline, edits: list[Edit], added: list[str], removed: list[str]) -> Iterator[Subject]:
+    workflow = label(edits[0].file)
+    for verb, preposition, keys, side, other in (
+        ("add", "to", added, "new", "old"),
+        ("remove", "from", removed, "old", "new"),
+    ):
+        lines, where = [line for edit in edits for line in getattr(edit, side)], outline.where(edits, preposition)
+        alone = not any(getattr(edit, other) for edit in edits)
+        jobs = [key for key in keys if f"{' ' * _JOB_INDENT}{key}:" in lines]
+        steps = sum(re.match(r"\s*- (?:name|uses|run):", line) is not None for line in lines)
+        if 0 < len(jobs) <= _MAX_NAMED and any("runs-on:" in line for line in lines):
+            text = f"{verb} {listed(map(outline.code, jobs))} job{'s' * (len(jobs) > 1)}"
+            yield from placed(text, where, outline.focused and alone)
+        elif steps and alone:
+            yield Subject(f"{verb} {'a step' if steps == 1 else f'{steps} steps'}{where}")
+    if all(edit.place in ("matrix", "include", "exclude") for edit in edits):
+        yield Subject(f"update the matrix of the {workflow}", outline.focused)

@@ -1,0 +1,168 @@
+"""Subjects from what the author has written about the change: a changelog entry, a test's title or a comment."""
+
+import re
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+
+from commitwright.changes import facts
+from commitwright.changes.words import words
+from commitwright.conventions import angular
+from commitwright.engine.draft.definitions import definition
+from commitwright.engine.draft.edits import COMMENT, Edit
+from commitwright.engine.draft.outline import Outline, Subject, label, listed, topic
+from commitwright.engine.draft.sentences import as_fact, as_imperative, is_statement, shortenings
+
+_MAX_TEXTS = 12
+_MAX_ENTRIES = 2
+_MIN_WORDS, _MIN_SURE_WORDS = 3, 4
+_REWORDED_SIMILARITY = 0.6
+_FEW_TITLES = 4
+_STEM_CHARS = 5
+_LINES_FOR_A_TITLE, _LINES_FOR_A_COMMENT, _LINES_FOR_AN_UNSURE_COMMENT = 120, 12, 60
+"""The largest edits that one test's title, or one comment, is taken to describe."""
+_TITLE = re.compile(r"""\s*(?:QUnit\.)?(?:it|test)(?:\.(?!describe|step)\w+(?:\(.*?\))?)*\(\s*(["'`])(.{4,150}?)\1""")
+_TEST_FUNCTION = re.compile(r"\s*(?:async )?(?:def|fn|func|(?:public )?void) +[tT]est")
+_TICKET = re.compile(r"\s*\((?:issue )?(?:#|gh-|trac-)\d.*?\)|\s*(?:issue )?(?:#|gh-|trac-)\d+:?")
+_NOISE = re.compile(r"TODO|FIXME|https?:|eslint|@ts-|noqa|[{};=]|%[sdijo#]|\$\w|\\")
+_COMMON = frozenset(words("the an to in for of on and or with from when if is are be it not do should as by that this"))
+
+
+def changelog_entry(outline: Outline) -> Iterator[Subject]:
+    """Beside documents or tests alone, an entry is about some earlier change."""
+    if outline.area not in ("source", "settings") or not outline.edits:
+        return
+    edits = [edit for edit in outline.all_edits if edit.file.role == "changelog"]
+    entries = _not_reworded(
+        [entry for edit in edits for entry in _entries(edit)],
+        [entry for edit in edits for entry in (*facts.list_items(edit.removed), *edit.old)],
+    )
+    for entry in entries if len(entries) <= _MAX_ENTRIES else []:
+        text = _TICKET.sub("", header.subject if (header := angular.parse(entry)) else entry)
+        if passive := re.fullmatch(r"(?:The )?(.+) (?:is|are) (deprecate|remove)d", text):
+            text = f"{passive[2]} {passive[1]}"
+        if not _NOISE.search(text) and (sentence := as_imperative(text, past=True) or is_statement(text) and text):
+            yield from (Subject(form, len(entries) == 1) for form in shortenings(sentence, _MIN_WORDS - 1))
+
+
+def _entries(edit: Edit) -> list[str]:
+    """A changeset or news fragment is a file with one entry, which has no bullet."""
+    if edit.file.status == "added" and re.search(r"(?:changeset|\.d|fragments)/", edit.file.path):
+        return facts.list_items(["- " + " ".join("\n".join(edit.new).rpartition("---")[2].split()).lstrip("-* ")])
+    return facts.list_items(edit.added)
+
+
+def tested_behaviour(outline: Outline) -> Iterator[Subject]:
+    """The title of a new test that comes with a change to the source, if the two have words in common."""
+    if outline.area != "source" or not outline.edits:
+        return
+    titles = _new_titles(outline)
+    edited = _stems(line for edit in outline.edits for line in (*edit.added, *edit.removed, edit.place, edit.file.path))
+    sentences = [(as_imperative(title), title) for title in titles]
+    sentences = [(text or _ensuring(title), title) for text, title in sentences]
+
+    def fit(number: int) -> float:
+        """Authors write the main case first, and then the cases that must not change."""
+        stems = _stems([sentences[number][1]])
+        return len(stems & edited) / (len(stems) + 1) - 0.15 * number
+
+    for number in sorted(range(len(sentences)), key=fit, reverse=True):
+        sentence, title = sentences[number]
+        shared = len(_stems([title]) & edited)
+        if not (sentence and shared):
+            continue
+        central = shared > 1 and len(titles) <= _FEW_TITLES and outline.size <= _LINES_FOR_A_TITLE
+        for form in shortenings(sentence, _MIN_WORDS):
+            yield Subject(form, central and len(form.split()) >= _MIN_SURE_WORDS)
+
+
+def _ensuring(title: str) -> str:
+    return f"ensure {fact}" if is_statement(title) and (fact := as_fact(title)) else ""
+
+
+def tests_alone(outline: Outline) -> Iterator[Subject]:
+    if outline.area != "test":
+        return
+    titles, edits = _new_titles(outline), outline.edits
+    added, removed = (sum(len(getattr(edit, side)) for edit in edits) for side in ("new", "old"))
+    old, new = (
+        [edit for edit in edits for line in getattr(edit, side) if _opens_test(line)] for side in ("old", "new")
+    )
+    if len(new) > len(old) and added > 2 * removed:
+        sure = outline.focused and not old
+        if len(titles) == len(new) == 1:
+            if is_statement(titles[0]) and (fact := as_fact(titles[0])):
+                yield Subject(f"check that {fact}", sure)
+            yield Subject(f'add "{titles[0]}" test', sure)
+        topics = list(dict.fromkeys(topic(edit.file) for edit in new))
+        yield Subject(f"add test{'s' * (len(new) - len(old) > 1)} for {listed(topics)}", sure and len(topics) == 1)
+    elif len(old) > len(new) and removed > 2 * added:
+        gone, sure = _titles(line for edit in old for line in edit.old), outline.focused and not new
+        if len(gone) == len(old) == 1:
+            yield Subject(f'remove "{gone[0]}" test', sure)
+        count = len(old) - len(new)
+        yield Subject(f"remove {'a test' if count == 1 else f'{count} tests'}{outline.where(old, 'from')}", sure)
+    elif len(old) == len(new) > 0 and len(old) + len(new) == outline.size:
+        skips = [sum(".skip" in line for edit in edits for line in getattr(edit, side)) for side in ("old", "new")]
+        verb = "skip" if skips[1] > skips[0] else "enable" if skips[1] < skips[0] else ""
+        same_calls = all(
+            _TITLE.sub("", a) == _TITLE.sub("", b) for e in edits for a, b in zip(e.old, e.new, strict=False)
+        )
+        if verb or (same_calls and _titles(old[0].old)):
+            what = "a test" if len(new) == 1 else f"{len(new)} tests"
+            yield Subject(f"{verb or 'rename'} {what}{outline.where(edits)}", outline.focused)
+    elif outline.main_files[0].path.endswith(".snap") and all(file.path.endswith(".snap") for file in outline.written):
+        yield Subject("update snapshots", True)
+    elif added > 2 * removed and len(outline.main_files) == 1 and outline.main_files[0].status == "modified":
+        yield Subject(f"extend {label(outline.main_files[0])}")
+
+
+def new_comment(outline: Outline) -> Iterator[Subject]:
+    """A comment in the imperative on new lines. That of a new function describes the function, not the change."""
+    if outline.form == "prose" or outline.size > _LINES_FOR_AN_UNSURE_COMMENT:
+        return
+    old = [sentence for edit in outline.all_edits if edit.form != "prose" for sentence in facts.comments(edit.removed)]
+    for edit in sorted(outline.edits, key=lambda edit: -edit.size):
+        if edit.file.status != "modified" or not edit.new or any(map(_opens_function, [*edit.new, *edit.below[:1]])):
+            continue
+        # A comment that starts above the edit is an old one.
+        if edit.above and COMMENT.match(edit.above[-1]) and COMMENT.match(edit.added[0]):
+            continue
+        for comment in _not_reworded(facts.comments(edit.added)[:1], old):
+            sentence = "" if _NOISE.search(comment) else as_imperative(comment)
+            if sentence and not sentence.startswith(("return", "note", "support:", "find", "get")):
+                sure = outline.focused and outline.size <= _LINES_FOR_A_COMMENT and 2 * edit.size >= outline.size
+                for form in shortenings(sentence.partition(" (")[0], _MIN_WORDS):
+                    yield Subject(form, sure and len(form.split()) >= _MIN_SURE_WORDS)
+
+
+def _opens_function(line: str) -> bool:
+    return (found := definition(line)) is not None and found.kind != "constant"
+
+
+def _opens_test(line: str) -> bool:
+    return bool(_TITLE.match(line) or _TEST_FUNCTION.match(line))
+
+
+def _titles(lines: Iterable[str]) -> list[str]:
+    found = (_TICKET.sub("", title[2]).strip(" .") for line in lines if (title := _TITLE.match(line)))
+    return [title for title in dict.fromkeys(found) if title and not _NOISE.search(title)]
+
+
+def _new_titles(outline: Outline) -> list[str]:
+    """A title that takes the place of another belongs to an old test, however different the two are."""
+    edits = [edit for edit in outline.all_edits if edit.file.role == "test" and "fixture" not in edit.file.path]
+    new = [title for edit in edits for title in _titles(edit.added)[sum(map(_opens_test, edit.removed)) :]]
+    return _not_reworded(new, _titles(line for edit in edits for line in edit.removed))
+
+
+def _not_reworded(new: list[str], old: list[str]) -> list[str]:
+    earlier = [words(text) for text in old[: _MAX_TEXTS * _MAX_TEXTS]]
+    return [
+        text
+        for text in new[:_MAX_TEXTS]
+        if all(SequenceMatcher(None, words(text), other).ratio() < _REWORDED_SIMILARITY for other in earlier)
+    ]
+
+
+def _stems(lines: Iterable[str]) -> set[str]:
+    return {word.removesuffix("s")[:_STEM_CHARS] for word in words("\n".join(lines)) if word not in _COMMON}

@@ -1,0 +1,170 @@
+"""Subjects for releases, and for dependencies and tools that are bumped, added or removed."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from commitwright.engine.draft.edits import COMMENT, Edit
+from commitwright.engine.draft.habits import VERSION, in_usual_words
+from commitwright.engine.draft.outline import Outline, Subject, is_most, listed
+
+_MAX_NAMED = 3
+_RELEASE_WORDS = "release bump version prepare publish"
+_NOTES_WORDS = "update sync add release notes changelog"
+_OWN_VERSION = re.compile(rf"""\s*(?:(?:export|const|var) )*["']?_*version_*["']? *[:=] *["']?v?({VERSION})""", re.I)
+_RANGE = r"(?:[\^~<>=!]=? *)?v?\d[\w.*+-]*(?:(?:, *| +| *\|\| *)[\^~<>=!]*=? *\d[\w.*+-]*)*"
+_REQUIREMENT = rf"(?P<name>[A-Za-z][\w.-]*)(?:\[[\w, -]+\])? *\(?(?=[<>=~!]=|[<>])(?P<range>{_RANGE})"
+_DECLARATIONS = {
+    r"(?:package|composer)\.json$": (
+        rf'"packageManager": "(?P<name>\w+)@(?P<range>{VERSION})',
+        rf'"(?!version")(?P<name>[@\w./-]+)": "(?:(?P<range>{_RANGE})"|(?:catalog|workspace|npm|github):)',
+    ),
+    r"pnpm-workspace\.yaml$": (rf"""["']?(?P<name>[@\w./-]+)["']?: ["']?(?=.*\.)(?P<range>{_RANGE})["']?$""",),
+    r"(?:requirements|constraints).*\.(?:txt|in)$": (_REQUIREMENT, r"(?P<name>[A-Za-z][\w.-]*)$"),
+    r"pyproject\.toml$|setup\.(?:py|cfg)$|tox\.ini$": (
+        rf"""["']?{_REQUIREMENT}""",
+        rf'(?P<name>[\w-]+) = (?:\{{ *version = )?"(?=[\^~>])(?P<range>{_RANGE})"',
+    ),
+    r"Cargo\.toml$": (rf'(?!version|edition|resolver)(?P<name>[\w-]+) = (?:\{{.*version = )?"(?P<range>{_RANGE})"',),
+    r"go\.mod$": (r"(?:require )?(?P<name>go|[\w.-]+/\S+) (?P<range>v?\d\S*)",),
+    r"Gemfile$": (rf"""gem ["'](?P<name>[\w-]+)["'](?:, ["'](?:~> )?(?P<range>{_RANGE}))?""",),
+    r"\.gradle(?:\.kts)?$": (rf"""\w+[ (]+["'][\w.-]+:(?P<name>[\w.-]+):(?P<range>{_RANGE})""",),
+    r"\.bazel$": (rf'bazel_dep\(name = "(?P<name>[\w.-]+)", version = "(?P<range>{_RANGE})"',),
+    r"Dockerfile": (r"FROM (?P<name>[\w./-]+):(?P<range>\d[\w.-]*)",),
+    r"\.ya?ml$": (r"(?:- )?uses: (?P<name>[\w.-]+/[\w.-]+)[^@]*@(?:(?:\S+ +# *)?(?P<range>v?\d+(?:\.\d+)*)$)?",),
+    r"\.(?:ya?ml|toml)$": (
+        r"""(?:- )?(?P<name>python|node|go|ruby|java|rust)(?:[-_]version)? ?[:=] ["']?(?P<range>\d[\d.x]*)["']?$""",
+    ),
+}
+"""For the paths that match each key, the forms of a line that declares a dependency."""
+_NAMED_ABOVE = {
+    r"rev: [\"']?(?:\S+ +# frozen: )?(v?\d+\.[\w.-]+)": r"repo: \S+/(?:mirrors-)?([\w.-]+?)(?:-pre-commit|\.git)?$",
+    r"<version>(\d[\w.-]*)</version>": r"<artifactId>([\w.-]+)<",
+}
+"""The forms of a line that has only a version, each with that of the earlier line that names its owner."""
+_VERSION_FILES = {".nvmrc": "node", ".node-version": "node", ".python-version": "python", ".ruby-version": "ruby"}
+
+
+class _Dependency(NamedTuple):
+    range: str
+    """Empty if the line has no version, as for one that is pinned to a commit."""
+    line: str
+    path: str
+
+
+def release(outline: Outline) -> Iterator[Subject]:
+    edits = [edit for edit in outline.all_edits if edit.form != "prose" and edit.size]
+    old, new = (
+        [found[1] for edit in edits for line in getattr(edit, side) if (found := _OWN_VERSION.match(line))]
+        for side in ("old", "new")
+    )
+    if not (old and len(set(new)) == 1 and new[0] not in old):
+        return
+    if is_most(sum(new[0] in line for edit in edits for line in edit.new), sum(len(edit.new) for edit in edits)):
+        has_notes = any(file.role == "changelog" for file in outline.change) and "dev" not in new[0]
+        verb = "bump" if _numbers(new[0]) >= _numbers(old[0]) else "set"
+        usual = in_usual_words(outline, _RELEASE_WORDS, version=new[0]) if has_notes else ""
+        yield Subject(usual or (f"release {new[0]}" if has_notes else f"{verb} version to {new[0]}"), True)
+
+
+def release_notes(outline: Outline) -> Iterator[Subject]:
+    """A change to nothing but the changelog."""
+    if not all(re.search(r"(?i)release[-_]notes", file.path) or file.role == "changelog" for file in outline.written):
+        return
+    titles = (line for edit in outline.all_edits for line in edit.new if re.match(r"#|Version |v?\d", line))
+    version = next((found[0] for title in titles if (found := re.search(VERSION, title))), "")
+    if version and not any(version in line.split() for edit in outline.all_edits for line in edit.old):
+        yield Subject(
+            in_usual_words(outline, _NOTES_WORDS, "notes|changelog", version) or f"add release notes for {version}",
+            True,
+        )
+    name = "release notes" if "notes" in outline.written[0].path.lower() else "changelog"
+    usual = in_usual_words(outline, _NOTES_WORDS.replace(" add", ""), "notes|changelog|sync")
+    yield Subject(usual or f"update {name}", True)
+
+
+def dependencies(outline: Outline) -> Iterator[Subject]:
+    edits = [
+        edit for edit in outline.all_edits if edit.form != "prose" and edit.size and edit.file.status == "modified"
+    ]
+    before, after = _declared(edits, "removed"), _declared(edits, "added")
+    bumped = [name for name in after if name in before and _differs(before[name], after[name])]
+    added, removed = [name for name in after if name not in before], [name for name in before if name not in after]
+    declaring = sum(_declaration(line, edit) is not None for edit in edits for line in edit.added + edit.removed)
+    total = sum(edit.size for edit in outline.all_edits if edit.form != "prose")
+    sure = is_most(declaring, total) and outline.fully_read and outline.area != "docs"
+    if not sure and (outline.area != "settings" or 2 * declaring < outline.size):
+        return
+    if len(added) == len(removed) == 1 and not bumped:
+        yield Subject(f"replace {outline.code(removed[0])} with {outline.code(added[0])}", sure)
+    elif len(bumped) == 1 and not (added or removed):
+        yield Subject(_bump(outline.code(bumped[0]), before[bumped[0]].range, after[bumped[0]].range), sure)
+    elif bumped:
+        if len(bumped) <= _MAX_NAMED:
+            yield Subject(f"update {listed(map(outline.code, bumped))}", sure and not (added or removed))
+        yield Subject(f"update {_noun([after[name] for name in bumped], plural=True)}", sure)
+    elif bool(added) != bool(removed):
+        verb, names, found = ("add", added, after) if added else ("remove", removed, before)
+        noun = _noun([found[name] for name in names], plural=len(names) > 1)
+        if len(names) <= _MAX_NAMED:
+            yield Subject(f"{verb} {listed(map(outline.code, names))} {noun}", sure)
+        yield Subject(f"{verb} {len(names)} {noun}", sure)
+
+
+def _declared(edits: list[Edit], side: str) -> dict[str, _Dependency]:
+    found = (_declaration(line, edit) for edit in edits for line in getattr(edit, side))
+    return dict(filter(None, found))
+
+
+def _declaration(line: str, edit: Edit) -> tuple[str, _Dependency] | None:
+    text, path = line.strip(), edit.file.path
+    if not text or COMMENT.match(text):
+        return None
+    if (tool := _VERSION_FILES.get(path.rpartition("/")[2])) and re.fullmatch(_RANGE, text):
+        return tool, _Dependency(text, text, path)
+    for pattern in (
+        pattern for paths, patterns in _DECLARATIONS.items() if re.search(paths, path) for pattern in patterns
+    ):
+        if found := re.match(pattern, text):
+            return found["name"], _Dependency(found.groupdict().get("range") or "", text, path)
+    for version_line, owner_line in _NAMED_ABOVE.items():
+        if (
+            (version := re.match(version_line, text))
+            and edit.above
+            and (owner := re.search(owner_line, edit.above[-1]))
+        ):
+            return owner[1], _Dependency(version[1], text, path)
+    return None
+
+
+def _differs(old: _Dependency, new: _Dependency) -> bool:
+    if old.range or new.range:
+        return old.range != new.range
+    return old.line.rstrip(",") != new.line.rstrip(",")
+
+
+def _bump(name: str, old: str, new: str) -> str:
+    if not new:
+        return f"unpin {name}" if old and "/" not in name else f"update {name}"
+    if limit := re.search(r"< *(\d[\w.]*)", new):
+        if "<" not in old:
+            return f"restrict {name} to below {limit[1]}"
+        if _numbers(old) == _numbers(new):
+            return f"change the upper bound of {name} to {limit[1]}"
+    if not re.fullmatch(r"[\^~>=]* *\S+", new) or _numbers(old) == _numbers(new) and "-" not in old + new:
+        return f"require {name} {new}"
+    version = new.lstrip("^~>= ")
+    return f"{'downgrade' if _numbers(new) < _numbers(old)[: len(_numbers(new))] else 'update'} {name} to {version}"
+
+
+def _numbers(version: str) -> list[int]:
+    found = re.search(r"\d+(?:\.\d+)*", version)
+    return list(map(int, found[0].split("."))) if found else []
+
+
+def _noun(found: list[_Dependency], plural: bool) -> str:
+    if all("uses:" in dependency.line for dependency in found):
+        return "GitHub Actions" if plural else "action"
+    if all("pre-commit" in dependency.path for dependency in found):
+        return "pre-commit hooks" if plural else "hook"
+    return "dependencies" if plural else "dependency"
