@@ -1,48 +1,172 @@
-"""What the extractors propose, and what they must not."""
+"""What the draft says about a change, whether it is sure, and what it must not say."""
 
 import difflib
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from commitwright.changes.diff import parse, render
-from commitwright.engine.draft import subjects, trees
-from commitwright.engine.draft.analysis import ChangeAnalysis
-from commitwright.errors import CommitwrightError
+from commitwright.conventions.style import Style
+from commitwright.engine import draft
+from commitwright.engine.draft.outline import Subject
+from commitwright.engine.draft.sentences import as_fact, as_imperative
+from commitwright.engine.inputs import Options, in_context
 from commitwright.history.context import Context, Precedent
 
-CODE = (
-    "src/net.js",
-    "function send(data) {\n  write(data)\n}",
-    "function send(data) {\n  flushQueue()\n  write(data)\n}",
-)
+SEND = "function send(data) {\n  write(data)\n}"
+FLUSH = ("src/net.js", SEND, "function send(data) {\n  flushQueue()\n  write(data)\n}")
+WORKFLOW = ".github/workflows/test.yml"
+JOBS = "jobs:\n  unit:\n    runs-on: ubuntu-latest\n    steps:\n      - uses: actions/checkout@v4"
+HOOKS = "repos:\n  - repo: https://github.com/psf/black\n    rev: {}"
 
 
-def proposed(*files, precedents=()):
+def inputs_for(*files, earlier=(), hint="", **style):
     diffs = (
-        difflib.unified_diff(old.split("\n"), new.split("\n"), path, path, lineterm="") for path, old, new in files
+        difflib.unified_diff(old.splitlines(), new.splitlines(), path, path, lineterm="") for path, old, new in files
     )
-    context = Context(types=("fix",), similar=tuple(Precedent("0", message, 0.5) for message in precedents))
-    return subjects(ChangeAnalysis(parse("\n".join(line for diff in diffs for line in diff)), context))
+    context = Context(Style(**style), ("fix",), same_files=tuple(Precedent("0", message) for message in earlier))
+    return in_context(parse("\n".join(line for diff in diffs for line in diff)), context, Options(hint))
+
+
+def best(*files, **options):
+    return draft.subjects(inputs_for(*files, **options))[0]
+
+
+def everything(*files):
+    return "\n".join(subject.text for subject in draft.subjects(inputs_for(*files)))
+
+
+def in_send(body):
+    return ("src/net.js", SEND, f"function send(data) {{\n{body}\n}}")
 
 
 @pytest.mark.parametrize(
     ("files", "subject"),
     [
-        ([CODE], "use flushQueue in send"),
-        ([("a.py", "def old_name():", "def new_name():")], "rename old_name to new_name"),
-        ([("a.py", "x = 1\ndef unused():\n    pass", "x = 1")], "remove unused"),
-        ([CODE, ("test/net.js", "", "it('should not lose queued data', () => {})")], "do not lose queued data"),
-        ([CODE, ("CHANGES.rst", "", "-   Flush the queue\n    first. :issue:`12`")], "flush the queue first"),
-        ([("a.js", "go()", "// retry once, because the pool may be cold\ngo() || go()")], "retry once"),
-        ([("docs/a.md", "text", "text\n## Proxy settings")], "add Proxy settings section"),
         ([("package.json", '"vite": "^5.0.1",', '"vite": "^6.0.0",')], "update vite to 6.0.0"),
-        ([("README.md", "We recieve it.", "We receive it.")], "fix typo"),
-        ([("README.md", "[a](https://a.example/x)", "[a](https://a.example/y)")], "update link"),
+        ([("requirements.txt", "click==8.2.0", "click==8.1.7")], "downgrade click to 8.1.7"),
+        ([("pyproject.toml", '  "click>=8.0",', '  "click>=8.0,<8.3",')], "restrict click to below 8.3"),
+        ([("Cargo.toml", 'log = "0.4"', 'log = "0.4"\nserde = { version = "1.0" }')], "add serde dependency"),
+        ([("go.mod", "go 1.22\nrequire example.com/x v1.0.0", "go 1.22")], "remove example.com/x dependency"),
+        ([("Dockerfile", "FROM node:20-slim", "FROM node:22-slim")], "update node to 22-slim"),
+        ([(".nvmrc", "20.1.0", "22.3.0")], "update node to 22.3.0"),
+        ([(WORKFLOW, JOBS, JOBS.replace("v4", "v5"))], "update actions/checkout to v5"),
+        ([(".pre-commit-config.yaml", HOOKS.format("24.1.0"), HOOKS.format("25.1.0"))], "update black to 25.1.0"),
+        ([("package.json", '"version": "1.0.0",', '"version": "1.1.0",')], "bump version to 1.1.0"),
+        ([("a.py", '__version__ = "1.0"', '__version__ = "1.1"'), ("CHANGES.md", "", "## 1.1")], "release 1.1"),
+        ([("CHANGELOG.md", "## 1.0.0", "## 1.1.0\n- Add a proxy\n## 1.0.0")], "add release notes for 1.1.0"),
+        ([(WORKFLOW, JOBS, f"{JOBS}\n  lint:\n    runs-on: ubuntu-latest")], "add lint job to test workflow"),
+        ([("app.toml", "retries = 2", "retries = 5")], "increase retries in app.toml"),
+        ([("tsconfig.json", '"strict": false', '"strict": true')], "enable strict in tsconfig.json"),
+        ([(".gitignore", "dist", "dist\ncoverage")], "ignore coverage"),
+        ([("README.md", "We recieve it.", "We receive it.")], "fix typo in README"),
+        ([("README.md", "[a](https://a.example/x)", "[a](https://a.example/y)")], "update link in README"),
+        ([("docs/net.md", "text", "text\n## Proxy settings\nSet it.")], 'add "Proxy settings" section to net docs'),
+        ([("docs/net.md", "text", "text\n## `--proxy`\nSet it.")], "document `--proxy`"),
         ([("a.js", "f(a,b)", "f(a, b)")], "adjust whitespace in a.js"),
+        ([("a.js", "function go() {", "// retry once\nfunction go() {")], "add docs for go"),
+        ([("a.py", "limit = 3  # in seconds", "limit = 3  # per request")], "update comment in a.py"),
+        ([("a.py", "def old_name():", "def new_name():")], "rename old_name to new_name"),
+        ([("a.py", "x = 1\ndef unused():\n    pass", "x = 1")], "remove unused from a.py"),
+        ([("a.py", "x = 1", 'x = 1\ndef clear_all():\n    """Drop all messages."""\n    q.clear()')], "add clear_all"),
+        (
+            [("a.py", "x\ndef shared():\n    pass", "x"), ("b.py", "y", "y\ndef shared():\n    pass")],
+            "move shared to b.py",
+        ),
+        ([("a.rs", "struct A;", "struct A;\nimpl Default for A {\n}")], "implement Default for A"),
+        ([("a.ts", "function go() {}", "/** @deprecated */\nfunction go() {}")], "deprecate go"),
+        ([in_send("  await write(data)")], "await write in send"),
+        ([in_send("  write(data, encoding)")], "pass encoding to write in send"),
+        ([in_send("  if (!data) return\n  write(data)")], "handle missing data in send"),
+        ([in_send("  try {\n    write(data)\n  } catch {}")], "catch errors from write in send"),
+        (
+            [in_send("  // retry once on a cold pool, which drops it\n  write(data) || write(data)")],
+            "retry once on a cold pool, which drops it",
+        ),
+        ([FLUSH, ("test/net.js", "", "it('should not lose queued data', () => {})")], "do not lose queued data"),
+        ([FLUSH, ("CHANGES.rst", "", "-   Flush the queue\n    first. :issue:`12`")], "Flush the queue first"),
+        ([("test/net.js", "x", "x\nit('the queue is flushed', () => {})")], "check that the queue is flushed"),
+        ([("tests/test_net.py", "x", "x\ndef test_flush_2():\n    assert x")], "add test for net"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_routine_change_gets_a_sure_subject(files, subject):
+    text, sure = best(*files)
+    assert (text.lower(), sure) == (subject.lower(), True)
+
+
+@pytest.mark.parametrize(
+    ("file", "subject"),
+    [
+        (FLUSH, "call flushQueue in send"),
+        (in_send("  write(data + 1)"), "update send"),
+        (("a.py", "def first():\n    pass", "def first():\n    pass\nrun_later()"), "call run_later in a.py"),
     ],
 )
-def test_facts_become_subjects(files, subject):
-    assert subject in proposed(*files)
+def test_an_unsure_subject_still_names_what_changed(file, subject):
+    assert best(file) == Subject(subject, sure=False)
+
+
+@pytest.mark.parametrize(
+    ("files", "claim"),
+    [
+        ([FLUSH, ("CHANGES.md", "- Add suport for a proxy", "- Add support for a proxy server")], "proxy"),
+        ([("docs/a.md", "One.", "One.\nTwo."), ("CHANGES.md", "", "- Add a proxy option")], "proxy"),
+        ([FLUSH, ("test/net.js", "it('works', f)", "it('should send queued data in order', f)")], "order"),
+        ([("docs/run.sh", "ls", "ls\n# Install tools\nmake")], "section"),
+        ([("docs/a.md", "```sh\nls\n```", "```sh\nls\n# Install\n## Tools\n```")], "section"),
+        ([("a.py", "n = total // size", "n = total // count")], "comment"),
+        ([("a.py", 'url = "a # b"', 'url = "a # c"')], "comment"),
+        ([("README.md", "It is enabled.", "It is disabled.")], "typo"),
+        ([("README.md", "It is possible.", "It is impossible.")], "typo"),
+        ([("README.md", "Call `read_line`.", "Call `read_lines`.")], "typo"),
+        ([FLUSH, ("tests/test_net.py", "", "def test_flushes_queue_on_send():")], "flushes"),
+        ([("a.py", 'word = "sesame"', 'word = "swordfish"')], "swordfish"),
+        ([("app.yml", "word: sesame", "word: swordfish")], "swordfish"),
+        ([("app.yml", "pin: 1234", "pin: 4321")], "4321"),
+        ([("a.js", 'run("go")', 'run("go --swordfish")')], "swordfish"),
+    ],
+)
+def test_what_the_change_does_not_bear_out_is_never_claimed(files, claim):
+    assert claim not in everything(*files)
+
+
+@pytest.mark.parametrize(
+    ("title", "subject"),
+    [
+        ("should not throw on empty input", "do not throw on empty input"),
+        ("logs the error and skips the file", "log the error and skip the file"),
+        ("only retries idempotent requests", "only retry idempotent requests"),
+        ("build fails without a name", ""),
+        ("imports of types are kept", ""),
+        ("works with proxies", ""),
+    ],
+)
+def test_a_title_becomes_a_command_only_if_it_opens_with_its_verb(title, subject):
+    assert as_imperative(title) == subject
+
+
+def test_should_is_dropped_in_agreement_with_its_subject():
+    assert as_fact("headers should not leak") == "headers do not leak"
+    assert as_fact("the cache should be empty") == "the cache is empty"
+
+
+def test_a_routine_commit_takes_the_projects_own_words_if_they_claim_nothing_more():
+    notes = ("CHANGELOG.md", "## 1.0.0", "## 1.1.0\n## 1.0.0")
+    earlier = ["docs: fix the 1.0.0 release notes", "docs: release notes for the v1.0.0 release"]
+    assert best(notes, earlier=earlier).text == "release notes for the v1.1.0 release"
+
+
+def test_a_long_sentence_loses_a_whole_clause():
+    test = ("test/net.js", "", "it('flushes the data queue when the socket was closed by the other side', f)")
+    assert best(FLUSH, test, max_length=50).text == "flush the data queue"
+
+
+def test_an_unsure_draft_says_so_unless_the_hint_dictates_its_subject():
+    hints = ("", "the pool was cold", "flush the queue first")
+    found = [draft.suggest(inputs_for(FLUSH, hint=hint)) for hint in hints]
+    assert [(one.sure, one.notes) for one in found] == [(False, (draft.UNSURE_NOTE,))] * 2 + [(True, ())]
 
 
 @pytest.mark.parametrize(
@@ -52,73 +176,38 @@ def test_facts_become_subjects(files, subject):
         (f"diff --git a/a.js b/a.js\nnew file mode 100644\n@@ -0,0 +1 @@\n+{'a ' * 11_000}", "add a.js"),
         ("diff --git a/.env b/.env\nold mode 100644\nnew mode 100755\n@@ -1 +1 @@\n-A=b\n+A=c", "update .env"),
         ("diff --git a/yarn.lock b/yarn.lock\nold mode 100755\nnew mode 100644", "make yarn.lock non-executable"),
+        ("diff --git a/a.py b/b.py\nsimilarity index 100%\ncopy from a.py\ncopy to b.py", "add b.py"),
     ],
-    ids=["withheld", "cut", "mode and content", "mode of a lockfile"],
+    ids=["withheld", "cut", "mode and content", "mode of a lockfile", "copy"],
 )
-def test_a_stored_diff_is_described_as_the_real_one(diff, subject):
-    for change in (parse(diff), parse(render(parse(diff)))):
-        assert subjects(ChangeAnalysis(change, Context(types=("fix",))))[0].removesuffix(".js") == subject.removesuffix(
-            ".js"
-        )
+def test_a_change_without_readable_lines_is_described_by_its_files(diff, subject):
+    assert draft.subjects(in_context(parse(diff), Context(types=("fix",))))[0].text == subject
 
 
-def test_a_copy_is_not_called_empty():
-    change = parse("diff --git a/a.py b/b.py\nsimilarity index 100%\ncopy from a.py\ncopy to b.py")
-    assert subjects(ChangeAnalysis(change, Context())) == ["add b.py"]
+def test_a_stored_diff_is_described_as_the_real_one():
+    inputs = inputs_for(FLUSH)
+    assert draft.subjects(in_context(parse(render(inputs.change)), inputs.context)) == draft.subjects(inputs)
 
 
-def test_a_moved_definition_is_neither_added_nor_removed():
-    found = proposed(
-        ("a.py", "def shared():\n    pass\nx = 1", "x = 1"), ("b.py", "y = 1", "y = 1\ndef shared():\n    pass")
-    )
-    assert not {"add shared", "remove shared"} & set(found)
-
-
-def test_code_after_a_function_is_not_placed_in_it():
-    found = proposed(("a.py", "def first():\n    pass", "def first():\n    pass\nrun_later()"))
-    assert "use run_later" in found
-    assert not any("first" in subject for subject in found)
-
-
-def test_a_different_word_is_not_a_typo():
-    assert not any("typo" in subject for subject in proposed(("README.md", "It is enabled.", "It is disabled.")))
-
-
-def test_only_a_precedent_that_still_holds_is_offered():
-    found = proposed(CODE, precedents=["fix: update net queue", "fix: update net timeout", "fix: remove queue"])
-    assert "update net queue" in found
-    assert not {"update net timeout", "remove queue"} & set(found)
-
-
-def test_a_comment_alone_is_not_taken_for_a_change_of_behaviour():
-    found = proposed(("a.js", "function go() {", "// retry once\nfunction go() {"))
-    assert set(found) == {"add comments in a.js", "add docs for go"}
-
-
-def test_a_new_functions_docstring_is_not_taken_for_what_the_change_does():
-    found = proposed(
-        ("a.py", "x = 1", 'x = 1\ndef clear_all():\n    """Drop all pending messages."""\n    queue.clear()')
-    )
-    assert "add clear_all" in found
-    assert not any("drop" in subject.lower() for subject in found)
-
-
-@pytest.mark.parametrize("forest", ["words", "subjects"])
-@pytest.mark.parametrize(
-    ("edit", "message"),
-    [
-        (lambda names: ["older", *names[1:]], "has 'older' where the code computes '{0}'"),
-        (lambda names: [names[1], names[0], *names[2:]], "has '{1}' where the code computes '{0}'"),
-        (lambda names: names[:-1], "has 'no feature' where"),
-        (lambda names: [*names, "older"], "has 'older' where the code computes 'no feature'"),
-    ],
-    ids=["renamed", "reordered", "added", "removed"],
+PATHS = ["a.py", "a.ts", "a.c", "a.rs", "docs/a.md", "CHANGES.md", "test/a.js", "package.json", ".gitignore", WORKFLOW]
+LINES = [
+    *("", "}", "```", "## A", "# note", "// use the cache here", "def go(a):", "def go(a, size):", "  go(a)", "  x,"),
+    *("  if (x) return", "env:", "  key: 1", "  key: 2", '"a": "1.0"', '"version": "2.0"', "- Add a thing", "try {"),
+    *("it('adds a thing', f)", "it('a is b', f)", "@deprecated", "import a", "impl A for B {", "  size?: number", "{}"),
+]
+FILES = st.tuples(
+    st.sampled_from(PATHS),
+    st.sampled_from(["", "", "new file mode 100644\n", "deleted file mode 100644\n"]),
+    st.lists(st.tuples(st.sampled_from("+- "), st.sampled_from(LINES) | st.text(max_size=8)).map("".join), max_size=8),
 )
-def test_weights_fitted_on_other_features_are_refused(tmp_path, monkeypatch, forest, edit, message):
-    shipped = trees.load()
-    names = shipped[forest].features
-    trees.save(shipped | {forest: shipped[forest]._replace(features=edit(names))}, tmp_path / "weights.json")
-    edited = trees.load(tmp_path / "weights.json")
-    monkeypatch.setattr(trees, "load", lambda: edited)
-    with pytest.raises(CommitwrightError, match=message.format(*names)):
-        proposed(CODE)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.lists(FILES, min_size=1, max_size=3))
+def test_any_patch_gets_a_one_line_subject(files):
+    patch = "\n".join(
+        f"diff --git a/{path} b/{path}\n{mode}@@ -1 +1 @@\n" + "\n".join(lines) for path, mode, lines in files
+    )
+    message = draft.suggest(in_context(parse(patch), Context(types=("fix",)))).message
+    assert message.startswith("fix: ")
+    assert "\n" not in message

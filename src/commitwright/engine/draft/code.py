@@ -1,221 +1,127 @@
-"""Subjects for edits inside functions: a new check, argument or call, a changed number, a reworded message."""
+"""Subjects for edits inside functions."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
-from commitwright.changes.secrets.expressions import STRING
 from commitwright.changes.words import words
-from commitwright.engine.draft.definitions import definition
-from commitwright.engine.draft.edits import Edit, Swap
+from commitwright.engine.draft.definitions import NAME, definition
+from commitwright.engine.draft.edits import Edit
 from commitwright.engine.draft.outline import IDENTIFIER, Outline, Subject, is_most, label, listed, placed
-from commitwright.engine.draft.settings import verb_for_value
+from commitwright.engine.draft.phrases import Phrase, calls, describe, is_name, without_strings
 
-_SMALL_LINES = 60
+_SMALL_LINES, _TINY_LINES = 60, 8
 _MAX_NAMED = 2
-_MIN_NAME_CHARS = 3
-_KEYWORDS = frozenset(
-    """and any as async await bool break case catch char const continue def elif else err except false for func function
-    if in instanceof int is isinstance len let nil none not null or return self size_t sizeof str string switch this
-    throw true try typeof undefined unsigned var void while redacted length""".split()
-)
-_PATH = r"[A-Za-z_$][\w$]*(?:(?:\??\.|->)[A-Za-z_$][\w$]*)*"
-_CONDITION = re.compile(r"\s*(?:\} *)?(?:else +)?(?:if|elif|unless)\b")
-_EXIT = re.compile(r"\b(return|throw|raise|continue)\b")
-_MESSAGE = re.compile(r"(?i)(error|exception|throw|raise|warn)")
+_MIN_REPEATS = 3
+
+
+def rearranged(outline: Outline) -> Iterator[Subject]:
+    """Lines that are all still there, with another indentation or in another order."""
+    edits = outline.edits
+    old, new = ([line.strip() for edit in edits for line in getattr(edit, side)] for side in ("old", "new"))
+    if not old or sorted(old) != sorted(new) or len({edit.file.path for edit in edits}) > 1:
+        return
+    if all(list(map(str.strip, edit.old)) == list(map(str.strip, edit.new)) for edit in edits):
+        if any(edit.old != edit.new for edit in edits):
+            yield Subject(f"change indentation{outline.where(edits)}", outline.focused and outline.form != "code")
+    else:
+        yield Subject(f"reorder {'lines' if outline.form == 'code' else 'entries'}{outline.where(edits)}")
+
+
+def imports(outline: Outline) -> Iterator[Subject]:
+    edits = [edit for edit in outline.all_edits if any(map(str.strip, edit.removed + edit.added))]
+    if edits and not outline.edits and all(edit.has_imports for edit in edits) and outline.fully_read:
+        verb = "add" if not any(e.removed for e in edits) else "update" if any(e.added for e in edits) else "remove"
+        yield from placed(f"{verb} imports", outline.where(edits, "from" if verb == "remove" else "in"), True)
 
 
 def small_edit(outline: Outline) -> Iterator[Subject]:
-    """Sure only if every edit is of the one kind that the subject names."""
+    """Sure only if nearly every edit is of the one kind that the subject names."""
     if outline.form != "code" or not outline.swaps or outline.size > _SMALL_LINES:
         return
-    described: dict[str, list[Edit]] = {}
-    edits = [edit for edit in outline.edits if edit.swaps]
+    edits, described = [edit for edit in outline.edits if edit.swaps], defaultdict[Phrase, list[Edit]](list)
     for edit in edits:
-        phrases = {_describe_swap(swap, outline.code) for swap in edit.swaps}
-        phrase = phrases.pop() if len(phrases) == 1 else ""
-        phrase = phrase or _describe_lines(edit, outline.code)
-        if phrase and all(map(outline.quotable, re.findall("\0(.*?)\0", phrase))):
-            described.setdefault(phrase.replace("\0", ""), []).append(edit)
-    for phrase, found in sorted(described.items(), key=lambda item: -sum(edit.size for edit in item[1])):
-        share = sum(edit.size for edit in found) / sum(edit.size for edit in edits)
-        sure = outline.focused and is_most(share, 1) and not phrase.startswith(("change", "update the", "check"))
-        if 3 * share >= 1:
-            named_already = all(edit.place and edit.place in IDENTIFIER.findall(phrase) for edit in found)
-            yield from placed(phrase, "" if named_already else outline.where(found), sure)
-
-
-def _describe_swap(swap: Swap, code: Callable[[str], str]) -> str:
-    """What a few swapped tokens in a line do. Names stand between NULs, so that they can be checked."""
-
-    def name(text: str) -> str:
-        return code(f"\0{_last(text)}\0")
-
-    if not (swap.before or swap.after):
-        return ""
-    old, new, before, after = (_joined(tokens) for tokens in swap[:4])
-    left, right = _end(rf"({_PATH})$", before), _start(rf"({_PATH})", after)
-    callee = _open_call(swap.before)
-    if sum(map(swap.before.count, "\"'`")) % 2:
-        noun = _MESSAGE.search(" ".join([*swap.edit.above[-1:], before]))
-        return f"reword {'a warning' if noun[0].lower() == 'warn' else 'an error message'}" if noun else ""
-    if (verb := verb_for_value(old, new)) and (key := _end(r"(\w+)(?::|=)$", before)):
-        return f"{verb} {name(key)}"
-    if (old, new) == (".", "?.") and left:
-        return f"handle missing {name(left)}"
-    if "await" in (old, new) and not (old and new) and right:
-        return f"{'await' if new else 'stop awaiting'} {name(right)}"
-    if "export" in (old, new) and not (old and new) and (found := definition((swap.edit.new or [""])[0])):
-        return f"{'export' if new else 'stop exporting'} {name(found.name)}"
-    in_condition = bool({"if", "elif", "while"} & {*swap.before})
-    if not old and left and not in_condition and (fallback := _start(rf"(?:\?\?|\|\||or )({_PATH})?", new, whole=True)):
-        return f"add a fallback for {name(left)}" if fallback else ""
-    if in_condition and re.search(r"^(?:&&|\|\||and |or )|(?:&&|\|\|| and| or)$", old or new) and not (old and new):
-        if checked := _telling(old or new):
-            return f"{'also check' if new else 'stop checking'} {name(checked)}"
-    if (
-        re.match(r"->|:", new)
-        and not old
-        and any(map(definition, [*swap.edit.above[-1:], *swap.edit.new]))
-        or re.match("->", new)
-        and before.endswith(")")
-    ):
-        return "add type annotations"
-    if callee and not (old and new) and "," in ((old or new)[0], (old or new)[-1]):
-        argument = _start(r",?\{?\*{0,2}(\w+)", old or new)
-        if len(argument) >= _MIN_NAME_CHARS and argument.lower() not in _KEYWORDS and not argument[0].isdigit():
-            if any((found := definition(line)) and found.name == callee for line in swap.edit.new):
-                return (
-                    f"{'add' if new else 'remove'} {name(argument)} parameter {'to' if new else 'from'} {name(callee)}"
-                )
-            argument = _last(_start(rf",?\{{?\*{{0,2}}({_PATH})", old or new))
-            return f"{'pass' if new else 'stop passing'} {name(argument)} to {name(callee)}"
-    if not (old and new) and re.fullmatch(r"--\w[\w-]+", "".join(swap.old or swap.new)):
-        return f"{'add' if new else 'remove'} {code(chr(0) + ''.join(swap.old or swap.new) + chr(0))} flag"
-    return ""
-
-
-def _describe_lines(edit: Edit, code: Callable[[str], str]) -> str:
-    """What whole lines do that are added, removed or wrapped in a block."""
-
-    def name(text: str) -> str:
-        return code(f"\0{text}\0")
-
-    before, after = ([re.sub(STRING, '""', line).strip() for line in lines] for lines in (edit.old, edit.new))
-    old, new = [line for line in before if line not in after], [line for line in after if line not in before]
-    kept = [line for line in after if line in before and IDENTIFIER.search(line)]
-    if any(map(definition, edit.old + edit.new)):
-        return ""
-    if new and re.match(r"try\b", new[0]) and not any("try" in line for line in old):
-        called = _calls(kept)
-        caught = any(re.search(r"\b(?:catch|except)\b", line) for line in new)
-        return "" if not caught else f"catch errors from {name(called[0])}" if called else "catch errors"
-    if new and _CONDITION.match(new[0]) and (checked := _telling(new[0])):
-        if any(map(_CONDITION.match, old)):
-            fresh = _telling(new[0], known=" ".join(old))
-            return f"check {name(fresh)}" if fresh else f"change the {name(checked)} check"
-        if kept and not old and (called := _calls(kept)):
-            return f"check {name(checked)} before calling {name(called[0])}"
-        exits = not old and _EXIT.search(" ".join(new[:3]))
-        absent = re.fullmatch(
-            rf"if ?\(? ?(?:(?:!|not )({_PATH})|({_PATH}) (?:is None|===? (?:null|undefined|nil|NULL))) ?[):{{].*",
-            new[0],
-        )
-        if exits and absent and not re.match(r"is|has|should|can", missing := _last(absent[1] or absent[2])):
-            return f"handle missing {name(missing)}"
-        if exits and exits[1] in ("throw", "raise"):
-            return f"validate {name(checked)}"
-        return f"check {name(checked)}"
-    if old and not new and _CONDITION.match(old[0]) and (checked := _telling(old[0])):
-        return f"remove the {name(checked)} check"
-    lines = old or new
-    if bool(old) != bool(new) and not kept and (len(lines) == 1 or lines[0].endswith(("(", "{", ","))):
-        if call := _start(rf"(?:await )?({_PATH}) ?\(", lines[0]):
-            call = ".".join(re.split(r"\??\.|->", call.removeprefix("this.").removeprefix("self."))[-2:])
-            return "" if call.lower() in _KEYWORDS else f"call {name(call)}" if new else f"remove the {name(call)} call"
-        if key := _start(rf"({_PATH})(?:: .*,$| = )", lines[0]):
-            return f"set {name(_last(key))}" if new else f"stop setting {name(_last(key))}"
-    return ""
+        if edit.form == "code" and (phrase := describe(edit)) and all(map(outline.quotable, phrase.names)):
+            described[phrase].append(edit)
+    for phrase, found in sorted(described.items(), key=lambda item: -_size(item[1])):
+        # A helper's small edit is seldom the point of a change to tests.
+        if 3 * _size(found) >= _size(edits) and (phrase.exact or outline.area != "test"):
+            sure = outline.focused and phrase.exact and is_most(_size(found), _size(edits))
+            where = "" if found[0].place in phrase.names else outline.where(found)
+            yield from placed(phrase.wording.format(*map(outline.code, phrase.names)), where, sure)
 
 
 def edited_functions(outline: Outline) -> Iterator[Subject]:
-    """For when no rule knows what the edits do: the functions that they are in, and the calls that they bring."""
+    """For when no rule knows what the edits do: the names that they bring or drop, and the functions they are in."""
     if outline.form != "code" or not outline.edits:
         return
-    old, new = (
-        [re.sub(STRING, '""', line) for edit in outline.edits for line in getattr(edit, side)]
-        for side in ("old", "new")
-    )
-    context = [line for edit in outline.edits for line in edit.above + edit.below]
+    gained, lost = _only_on(outline, "new", "old"), _only_on(outline, "old", "new")
+    added, removed = (sum(len(getattr(edit, side)) for edit in outline.edits) for side in ("new", "old"))
+    first_places = outline.places[:_MAX_NAMED]
+    in_places = 2 * _size([edit for edit in outline.edits if edit.place in first_places]) >= outline.size
+    places = listed(map(outline.code, first_places)) if in_places else ""
 
-    def only_in(lines: list[str], others: list[str]) -> list[str]:
-        known = {*IDENTIFIER.findall("\n".join(others)), *(found.name for found in map(definition, lines) if found)}
-        counts = Counter(call for call in _calls(lines) if call not in known and len(words(call)) > 1)
-        return [call for call, _ in counts.most_common() if outline.quotable(call)]
+    def is_telling(edits: list[Edit]) -> bool:
+        """A name stands for a small change, or for one in which it comes up again and again."""
+        return outline.size <= _SMALL_LINES or (len(edits) >= _MIN_REPEATS and 4 * _size(edits) >= outline.size)
 
-    def holding(call: str, side: str) -> list[Edit]:
-        return [edit for edit in outline.edits if any(call in line for line in getattr(edit, side))]
-
-    gained, lost = only_in(new, old + context), only_in(old, new + context)
-    places = list(map(outline.code, outline.places[:_MAX_NAMED]))
-    in_places = sum(edit.size for edit in outline.edits if edit.place in outline.places[:_MAX_NAMED])
-    whole = listed(places) if places and 2 * in_places >= outline.size else ""
-    if gained and lost and set(holding(gained[0], "new")) & set(holding(lost[0], "old")):
-        text = f"use {outline.code(gained[0])} instead of {outline.code(lost[0])}"
-        yield from placed(text, outline.where(holding(gained[0], "new")))
-    if len(old) > 2 * len(new) and len(old) - len(new) > _MAX_NAMED:
-        if len(lost) == 1:
-            yield from placed(f"stop using {outline.code(lost[0])}", outline.where(holding(lost[0], "old")))
-        if whole or len(outline.main_files) == 1:
-            yield Subject(f"simplify {whole or label(outline.main_files[0])}")
-    if gained and outline.size <= _SMALL_LINES and (where := outline.where(holding(gained[0], "new"))):
-        yield Subject(f"use {outline.code(gained[0])}{where}")
-    if whole:
-        yield Subject(f"update {whole}")
+    new = next((name for name, edits in gained.items() if is_telling(edits)), "")
+    old = next((name for name, edits in lost.items() if is_telling(edits)), "")
+    pairs = ((swap.new[0], swap.old[0]) for swap in outline.swaps if len(swap.old) == len(swap.new) == 1)
+    swapped = ((one, other) for one, other in pairs if one in gained and other in lost)
+    for one, other in swapped:
+        if is_telling(gained[one]):
+            yield from placed(f"use {outline.code(one)} instead of {outline.code(other)}", outline.where(gained[one]))
+            break
+    if old and removed >= added and (not new or removed > 2 * added):
+        yield from placed(f"stop using {outline.code(old)}", outline.where(lost[old]))
+    if name := _one_line(outline):
+        yield Subject(
+            f"{'add' if added else 'remove'} {outline.code(name)}{outline.where(outline.edits, 'to' if added else 'from')}"
+        )
+    if 2 * removed > 3 * added and removed - added > _MAX_NAMED and (places or len(outline.main_files) == 1):
+        yield Subject(f"simplify {places or label(outline.main_files[0])}")
+    if new and outline.area != "test" and (where := outline.where(gained[new])):
+        yield Subject(f"use {outline.code(new)}{where}")
     if places:
-        yield Subject(f"update {places[0]}" + " and related code" * (len(outline.places) > 1))
+        yield Subject(f"{'rework' if min(added, removed) > _TINY_LINES * 2 else 'update'} {places}")
+    if first_places:
+        yield Subject(f"update {outline.code(first_places[0])}" + " and other code" * (len(outline.places) > 1))
 
 
-def _joined(tokens: tuple[str, ...]) -> str:
-    """With a space only between two words."""
-    return re.sub(r" (?![\w$])|(?<![\w$]) ", "", " ".join(tokens))
+def _one_line(outline: Outline) -> str:
+    """If the same line is added or removed in several places and nothing else happens, its longest name."""
+    lines = {(bool(edit.new), line.strip()) for edit in outline.edits for line in edit.old + edit.new}
+    if len(lines) != 1 or outline.size < _MIN_REPEATS or any(edit.old and edit.new for edit in outline.edits):
+        return ""
+    return max(filter(is_name, IDENTIFIER.findall(without_strings(lines.pop()[1]))), key=len, default="")
 
 
-def _start(pattern: str, text: str, whole: bool = False) -> str:
-    found = re.match(pattern, text)
-    return found[0 if whole else 1] if found else ""
+def _only_on(outline: Outline, side: str, other_side: str) -> dict[str, list[Edit]]:
+    """The functions and members that only one side of the edits uses, the most frequent first, with their edits."""
+    lines = {edit: list(map(without_strings, getattr(edit, side))) for edit in outline.edits}
+    text = "\n".join(line for own in lines.values() for line in own)
+    known = set(IDENTIFIER.findall("\n".join(line for edit in outline.edits for line in getattr(edit, other_side))))
+    known.update(found.name for found in map(definition, text.split("\n")) if found)
+    known.update(
+        IDENTIFIER.findall(
+            "\n".join(line for file in {edit.file for edit in outline.edits} for line in file.lines(" "))
+        )
+    )
+    members = re.findall(rf"(?:\.|->)({NAME})\b(?! *=[^=])", text)
+    tiny = outline.size <= _TINY_LINES
+    counts = Counter(
+        name
+        for name in (*calls([text]), *members)
+        if name not in known and is_name(name) and (tiny or len(words(name)) > 1)
+    )
+    ranked = sorted(counts, key=lambda name: -counts[name] * len(words(name)))[:_TINY_LINES]
+    return {
+        name: [edit for edit, own in lines.items() if any(name in line for line in own)]
+        for name in ranked
+        if outline.quotable(name)
+    }
 
 
-def _end(pattern: str, text: str) -> str:
-    found = re.search(pattern, text[-_SMALL_LINES:])
-    return found[1] if found else ""
-
-
-def _last(path: str) -> str:
-    return re.split(r"\.|->", path)[-1]
-
-
-def _open_call(tokens: tuple[str, ...]) -> str:
-    """The function whose arguments the tokens end among."""
-    depth = 0
-    for number in range(len(tokens) - 1, 0, -1):
-        depth += (tokens[number] in ")]}") - (tokens[number] in "([{")
-        if depth < 0:
-            name = tokens[number - 1]
-            return name if tokens[number] == "(" and IDENTIFIER.fullmatch(name) and name not in _KEYWORDS else ""
-    return ""
-
-
-def _calls(lines: list[str]) -> list[str]:
-    return [call for call in re.findall(r"([A-Za-z_$][\w$]*)\(", "\n".join(lines)) if call.lower() not in _KEYWORDS]
-
-
-def _telling(condition: str, known: str = "") -> str:
-    """The value that a condition is about: of those that it reads, the one with the most words in its name."""
-    found = []
-    for path, called in re.findall(rf"({_PATH})(\(?)", condition):
-        parts = re.split(r"\??\.|->", path)
-        parts = parts[:-1] if called else parts
-        found += [part for part in parts if len(part) >= _MIN_NAME_CHARS and part.lower() not in _KEYWORDS][-1:]
-    fresh = [part for part in found if part not in IDENTIFIER.findall(known) and part not in ("Array", "Object")]
-    return max(fresh, key=lambda part: (not part.isupper(), len(words(part))), default="")
+def _size(edits: list[Edit]) -> int:
+    return sum(edit.size for edit in edits)

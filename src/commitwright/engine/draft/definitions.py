@@ -19,10 +19,12 @@ _DEFINITION = re.compile(
     rf"|(?:(?:export|pub) +)?type +(?P<type_alias>{NAME})(?: *[=<\[]| struct| interface)"
     rf"|impl(?:<[^>]*>)? +(?:.* for )?(?P<impl>\w+)"
     rf"|(?:export +)?(?:const|let|var) +(?P<function_value>{NAME}) *= *(?:async *)?(?:function\b|(?:\(.*\).*|\w+ )=>)"
-    rf"|(?:(?:export|pub) +)?(?:const|let|var) +(?P<constant>{NAME}) *[=:]|(?P<constant_name>[A-Z][A-Z_0-9]{{2,}}) *[=:]"
-    rf"|(?!return|else|typedef)(?:\w+[ *]+)+(?P<function_in_c>\w+)\((?![^;]*;)"
+    rf"|(?:(?:export|pub) +)?(?:const|let|var) +(?P<constant>{NAME}) *[=:]"
+    rf"|(?P<constant_name>[A-Z][A-Z_0-9]{{2,}}) *[=:]"
+    rf"|(?!return|else|typedef|export|await|new )(?:\w+[ *]+)+(?P<function_in_c>\w+)\((?![^;]*;)"
     rf"|[ \t]+{_MODIFIERS}(?:(?!new |return |await |else |go |defer |match |if |for |switch |while )[\w<>\[\]]+ )?"
-    rf"(?!(?:if|for|while|switch|catch|function|func|return)\b)(?P<function_member>{NAME}) ?\([^()'\"]*\)(?:: [^;{{]+)? \{{$"
+    rf"(?!(?:if|for|while|switch|catch|function|func|return)\b)"
+    rf"(?P<function_member>{NAME}) ?\([^()'\"]*\)(?:: [^;{{]+)? \{{$"
 )
 _HEADING = re.compile(r"(#{1,6}) +(.+)")
 _HEADING_EXTRAS = re.compile(r" +\{ ?#.*| +<.*| +#+$|\*|:$| \(\[?#\d.*")

@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from commitwright.changes.diff import FileChange
+from commitwright.changes.syntax import syntax_of
 from commitwright.engine.draft.definitions import Heading, definition, headings, indent_of
 
 Form = Literal["prose", "settings", "code"]
@@ -16,10 +17,12 @@ Form = Literal["prose", "settings", "code"]
 COMMENT = re.compile(r"\s*(?://[/!]?|/\*+|\*(?: |/|$)|#(?: |$)|<!--|-- )\s*(.*?)\s*(?:\*/|-->)?$")
 KEY = re.compile(r"""\s*(?:- )?["']?([A-Za-z_@$][\w@/.:-]*?)["']?(?::(?: +|$)| *= *(?!=))(.*?),?$""")
 
-_MAX_LINE = 600
-_MAX_COMPARED_TOKENS = 150
-_TOKEN = re.compile(r"""https?://[^\s)"'>`]+|\d+(?:\.\d+)+|[\w$]+|&&|\|\||\?[?.]|[=!<>]=+|[-=]>|\S""")
-_TRAILING_COMMENT = re.compile(r"""\s+(?://|#) [^"'`]*$""")
+_MAX_LINE = 2000
+_MAX_COMPARED_TOKENS = 100
+_TOKEN = re.compile(r"""https?://[^\s)"'>`]+|(?<!\w)--\w[\w-]*|\d+(?:\.\d+)+|[\w$]+|&&|\|\||\?[?.]|[=!<>]=+|[-=]>|\S""")
+_TRAILING_COMMENTS = {
+    mark: re.compile(rf"""((?:[^"'`]|"[^"]*"|'[^']*'|`[^`]*`)*?\S)\s+{mark}(?: .*)?$""") for mark in ("//", "#")
+}
 _IMPORT = re.compile(r"""\s*(?:import\b|from \S+ import |#\s*include|use [\w:]+.*[;{]$|export .* from |"[\w./-]+"$)""")
 _INLINE_TEST = re.compile(r"\s*(?:#\[(?:cfg\(test\)|\w*test\b)|mod tests\b)")
 _SECTION = re.compile(r"\[+([\w.:-]+)\]+$")
@@ -75,6 +78,10 @@ class Edit:
         return self._substance(self.added)
 
     @property
+    def has_imports(self) -> bool:
+        return self.form == "code" and any(map(_IMPORT.match, self.removed + self.added))
+
+    @cached_property
     def size(self) -> int:
         return len(self.old) + len(self.new)
 
@@ -114,10 +121,14 @@ class Edit:
 
     def _compare(self, removed: list[str], added: list[str]) -> list[Swap]:
         old, new = (tuple(_TOKEN.findall("\n".join(lines))) for lines in (removed, added))
-        if max(len(old), len(new)) > _MAX_COMPARED_TOKENS:
-            return [Swap(old, new, (), (), self)] * (old != new)
-        steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-        swaps = (Swap(old[a:b], new[c:d], new[:c], new[d:], self) for step, a, b, c, d in steps if step != "equal")
+        start = _shared_start(old, new)
+        end = _shared_start(old[start:][::-1], new[start:][::-1])
+        before, after = old[start : len(old) - end], new[start : len(new) - end]
+        spans = [(0, len(before), 0, len(after))] * (old != new)
+        if before and after and max(len(before), len(after)) <= _MAX_COMPARED_TOKENS:
+            steps = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+            spans = [step[1:] for step in steps if step[0] != "equal"]
+        swaps = (Swap(before[a:b], after[c:d], new[: start + c], new[start + d :], self) for a, b, c, d in spans)
         return [swap for swap in swaps if self.form == "prose" or {*swap.old, *swap.new} - {",", ";"}]
 
     def _substance(self, lines: list[str]) -> list[str]:
@@ -130,12 +141,18 @@ class Edit:
             if _INLINE_TEST.match(line):
                 break
             if line.strip() and not COMMENT.match(line) and not (self.form == "code" and _IMPORT.match(line)):
-                kept.append(without_trailing_comment(line))
+                kept.append(self.without_trailing_comment(line))
         return kept
 
+    def without_trailing_comment(self, line: str) -> str:
+        for mark, pattern in _TRAILING_COMMENTS.items():
+            if f" {mark}" in line and mark in syntax_of(self.file.path, "").comment and (found := pattern.match(line)):
+                return found[1]
+        return line
 
-def without_trailing_comment(line: str) -> str:
-    return _TRAILING_COMMENT.sub("", line)
+
+def _shared_start(old: tuple[str, ...], new: tuple[str, ...]) -> int:
+    return next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
 
 
 def edits_of(file: FileChange) -> Iterator[Edit]:

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from commitwright.changes.cosmetic import all_whitespace
 from commitwright.changes.diff import FileChange
 from commitwright.engine.draft.habits import in_usual_words
-from commitwright.engine.draft.outline import Outline, Subject, is_most, label, listed
+from commitwright.engine.draft.outline import Outline, Subject, is_most, label, labels, listed
 
 _MAX_LISTED_FILES = 2
 _LOCKFILE_WORDS = "update refresh bump lock file lockfile maintenance dependencies deps"
@@ -60,14 +60,14 @@ def added_or_removed(outline: Outline) -> Iterator[Subject]:
             alone = all(file.status == status for file in outline.main_files)
             sure = few and (alone or outline.area != "source") and (outline.focused or len(outline.written) == 1)
             if few:
-                yield Subject(f"{_verb(files)} {listed(dict.fromkeys(map(label, files)))}", sure)
+                yield Subject(f"{_verb(files)} {labels(files)}", sure)
             yield Subject(f"{_verb(files)} {names(files)}")
 
 
 def any_change(outline: Outline) -> Iterator[Subject]:
     files = outline.main_files
-    if len(files) <= _MAX_LISTED_FILES:
-        yield Subject(f"{_verb(files)} {listed(dict.fromkeys(map(label, files)))}")
+    if len(files) <= _MAX_LISTED_FILES + 1:
+        yield Subject(f"{_verb(files)} {labels(files)}")
     elif is_most(sum(edit.size for edit in outline.edits if edit.file.path == files[0].path), outline.size):
         yield Subject(f"{_verb(files[:1])} {label(files[0])}")
     yield Subject(f"{_verb(files)} {names(files)}")

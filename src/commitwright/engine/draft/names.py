@@ -5,15 +5,19 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from commitwright.changes.words import words
 from commitwright.engine.draft.definitions import definition, indent_of
 from commitwright.engine.draft.edits import COMMENT, Edit
 from commitwright.engine.draft.outline import IDENTIFIER, Outline, Subject, is_most, label, listed, placed
+from commitwright.engine.draft.phrases import is_keyword
 
 _MAX_NAMED = 2
+_MAX_OTHER_TOKENS = 4
+"""For each replaced name, in a change that is about names."""
 _MIN_NAME_CHARS = 3
 _OPTION = re.compile(r"\s+(?:readonly )?(\w+)\??: ")
+_TRAIT = re.compile(r"impl(?:<.*?>)? (?:\w+::)*(?P<trait>\w+(?:<.*>)?) for (?P<type>\w+|\(.*\))")
 _DEPRECATION = re.compile(r"@deprecated|DeprecationWarning|#\[deprecated|// Deprecated:|\.\. deprecated::", re.I)
-_KEYWORDS = frozenset("true false null none undefined const let var self this and not return".split())
 
 
 class _Defined(NamedTuple):
@@ -21,6 +25,13 @@ class _Defined(NamedTuple):
     kind: str
     lines: list[str]
     edit: Edit
+
+    @property
+    def owner(self) -> str:
+        """The type or function that it is a member of."""
+        above = self.edit.new[: self.edit.new.index(self.lines[0])]
+        outer = (found for found in map(definition, reversed(above)) if found)
+        return next((found.name for found in outer if found.indent < indent_of(self.lines[0])), self.edit.place)
 
     @property
     def is_public(self) -> bool:
@@ -38,7 +49,7 @@ def replaced(outline: Outline) -> Iterator[Subject]:
         swap
         for swap in outline.swaps
         if len(swap.old) == len(swap.new) == 1
-        and all(IDENTIFIER.fullmatch(name) and name.lower() not in _KEYWORDS for name in swap.old + swap.new)
+        and all(IDENTIFIER.fullmatch(name) and not is_keyword(name) for name in swap.old + swap.new)
         and (swap.edit.form == "code" or swap.before.count("`") % 2 or "_" in swap.old[0])
     ]
     counts = Counter(swap.old + swap.new for swap in pairs)
@@ -47,7 +58,7 @@ def replaced(outline: Outline) -> Iterator[Subject]:
     (old, new), count = counts.most_common(1)[0]
     edits = [swap.edit for swap in pairs if swap.old + swap.new == (old, new)]
     rest = sum(len(swap.old + swap.new) for swap in outline.swaps if swap not in pairs)
-    if rest > 4 * len(pairs) or not outline.quotable(f"{old} {new}"):
+    if rest > _MAX_OTHER_TOKENS * len(pairs) or not outline.quotable(f"{old} {new}"):
         return
     sure = outline.focused and is_most(count, len(outline.swaps))
     declares = r"\b(?:def|class|function|func|fn|const|let|var|type|interface|struct|enum|define) +{0}\b|^\s*{0} *:?= "
@@ -60,7 +71,7 @@ def replaced(outline: Outline) -> Iterator[Subject]:
     if renames and outline.form == "code":
         others = "" if is_most(count, len(pairs)) else ", among other names"
         yield Subject(f"rename {before} to {after}{others}", sure)
-    elif 2 * count >= len(pairs):
+    elif 2 * count >= len(pairs) or count >= _MAX_OTHER_TOKENS:
         yield from placed(
             f"replace {before} with {after}", outline.where(edits), sure and len(old + new) > 2 * _MIN_NAME_CHARS
         )
@@ -90,6 +101,23 @@ def new_option(outline: Outline) -> Iterator[Subject]:
     if 0 < len(names) <= _MAX_NAMED:
         text = listed(outline.code(titles.get(name, name)) for name in names)
         yield Subject(f"add {text} option{'s' * (len(names) > 1)}", True)
+    elif len(found) == 1:
+        yield Subject(f"add {outline.code(next(iter(found)))} option")
+
+
+def implemented(outline: Outline) -> Iterator[Subject]:
+    """A trait that a type of Rust now has."""
+    old, new = (
+        [found for edit in outline.edits for line in getattr(edit, side) if (found := _TRAIT.match(line))]
+        for side in ("old", "new")
+    )
+    types, traits = ({found[part]: None for found in new} for part in ("type", "trait"))
+    edits = [edit for edit in outline.edits if any(map(_TRAIT.match, edit.new))]
+    if old or len(traits) * len(types) not in range(1, _MAX_NAMED + 1):
+        return
+    if is_most(sum(edit.size for edit in edits if edit.file.status == "modified"), outline.size):
+        text = f"implement {listed(map(outline.code, traits))} for {listed(map(outline.code, types))}"
+        yield Subject(text, outline.focused)
 
 
 def deprecated(outline: Outline) -> Iterator[Subject]:
@@ -128,16 +156,17 @@ def definitions(outline: Outline) -> Iterator[Subject]:
         what = (
             _listed(outline, moved) if len(moved) <= _MAX_NAMED else f"{outline.code(moved[0].name)} and related code"
         )
-        yield Subject(f"move {what} to {label(moved[0].edit.file)}", outline.focused)
+        home, earlier = moved[0].edit.file, homes[moved[0].name]
+        yield Subject(f"move {what} to {home.path if earlier.endswith(label(home)) else label(home)}", outline.focused)
     if added:
-        yield from _added(outline, added)
+        yield from _added(outline, added, replaces=bool(removed))
     if removed and 2 * _lines(removed) >= outline.size:
         sure = outline.focused and not added and len(removed) <= _MAX_NAMED
         text = f"remove {_listed(outline, removed[:_MAX_NAMED])}"
         yield from placed(text, outline.where((item.edit for item in removed), "from"), sure)
 
 
-def _added(outline: Outline, added: list[_Defined]) -> Iterator[Subject]:
+def _added(outline: Outline, added: list[_Defined], replaces: bool) -> Iterator[Subject]:
     names = {item.name for item in added}
     own = {line for item in added for line in item.lines}
     callers = [
@@ -147,7 +176,13 @@ def _added(outline: Outline, added: list[_Defined]) -> Iterator[Subject]:
     ]
     old = {line.strip() for edit in outline.edits for line in edit.old}
     body = [line.strip() for item in added for line in item.lines[1:] if IDENTIFIER.search(line)]
-    if len(body) > 1 and 2 * sum(line in old for line in body) > len(body) and len(added) <= _MAX_NAMED:
+    if (
+        callers
+        and not replaces
+        and len(body) > 1
+        and 2 * sum(line in old for line in body) > len(body)
+        and len(added) <= _MAX_NAMED
+    ):
         sure = outline.focused and 3 * _lines(added) >= outline.size
         yield from placed(f"extract {_listed(outline, added)}", outline.where(callers, "from"), sure)
     if 3 * _lines(added) < outline.size:
@@ -161,8 +196,11 @@ def _added(outline: Outline, added: list[_Defined]) -> Iterator[Subject]:
         text = f"add {outline.code(used[0].name)}"
         yield Subject(f"{text} and use it in {outline.code(callers[0].place)}")
     sure = outline.focused and 0 < len(public) <= _MAX_NAMED and is_most(_lines(added), outline.size) and not callers
-    owners = {item.edit.place for item in chosen}
-    where = f" to {outline.code(chosen[0].edit.place)}" if len(owners) == 1 and "" not in owners else ""
+    sure = sure and chosen[0].kind != "constant" and 2 * _lines(public) >= _lines(added)
+    owners = {item.owner for item in chosen}
+    where = f" to {outline.code(chosen[0].owner)}" if len(owners) == 1 and "" not in owners else ""
+    if not where and len(words(chosen[0].name)) < _MAX_NAMED:  # a single word would not read as a name
+        where = f" to {label(chosen[0].edit.file)}"
     yield from placed(f"add {_listed(outline, chosen)}", where, sure)
     yield Subject(f"add {_listed(outline, chosen[:1])}")
 

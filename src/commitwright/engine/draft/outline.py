@@ -16,10 +16,10 @@ from commitwright.history.context import Context
 IDENTIFIER = re.compile(NAME)
 
 _MAX_FILES, _MAX_CHARS = 40, 48_000
-_MAX_COMPARED_LINES = 160
+_MAX_COMPARED_LINES = 120
 _MOST = 0.75
 _AREAS = {"build": "settings", "ci": "settings", "config": "settings"}
-_AREA_WEIGHTS = {"source": 40, "settings": 4, "test": 1, "docs": 1, "changelog": 0.01}
+_AREA_WEIGHTS = {"source": 1000, "settings": 4, "test": 1, "docs": 1, "changelog": 0.01}
 """A line of source says more about a change's purpose than the tests and documents that come with it."""
 _GENERIC_NAMES = ("index", "__init__", "main", "mod", "lib", "types", "utils")
 
@@ -86,7 +86,7 @@ class Outline:
 
     @cached_property
     def focused(self) -> bool:
-        """Whether `edits` are the whole point: all of them were read, and the rest of the change only goes with them."""
+        """Whether `edits` are the whole point: all were read, and the rest of the change only goes with them."""
         read = {file.path for file in self.files if not file.omission and file.kind == "text" and file.has_edits}
         return all(file.path in read for file in self.main_files) and (
             self.area == "source" or is_most(self._weights[self.area], self._weights.total())
@@ -140,6 +140,15 @@ def placed(text: str, where: str, sure: bool = False) -> list[Subject]:
     return [Subject(text + where, sure), Subject(text, sure)]
 
 
+def labels(files: Iterable[FileChange]) -> str:
+    """Lists their labels, with a noun that they share said once: "proxy and cache docs"."""
+    distinct = list(dict.fromkeys(map(label, files)))
+    noun = distinct[0].rpartition(" ")[2]
+    if len(distinct) == 1 or not all(name.endswith(f" {noun}") for name in distinct):
+        return listed(distinct)
+    return f"{listed(name.removesuffix(f' {noun}') for name in distinct)} {noun.removesuffix('s')}s"
+
+
 def topic(file: FileChange) -> str:
     """The file's name without its suffix, or its folder's name if the file has a generic one such as `index`."""
     path = PurePosixPath(file.path)
@@ -152,9 +161,9 @@ def label(file: FileChange) -> str:
     """What a maintainer calls the file: "proxy docs", "release workflow", "README", "setup.cfg"."""
     path, name = PurePosixPath(file.path), topic(file)
     if file.role == "docs" and form_of(file) == "prose":
-        return (
-            path.stem if path.stem.isupper() else name if name.lower().startswith(("doc", "readme")) else f"{name} docs"
-        )
+        if path.stem.isupper():
+            return "README" if path.stem == "README" else path.name
+        return path.name if name.lower().startswith(("doc", "readme")) else f"{name} docs"
     if file.role == "test" and form_of(file) == "code" and "test" not in name:
         return f"{name} tests"
     if file.role == "ci" and "workflows" in path.parts:

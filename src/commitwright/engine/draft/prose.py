@@ -8,24 +8,25 @@ from difflib import SequenceMatcher
 from commitwright.changes import facts
 from commitwright.changes.cosmetic import only_comments, only_whitespace
 from commitwright.engine.draft.definitions import Heading, definition
-from commitwright.engine.draft.edits import COMMENT, Edit, Swap, without_trailing_comment
+from commitwright.engine.draft.edits import COMMENT, Edit, Swap
 from commitwright.engine.draft.files import names
-from commitwright.engine.draft.outline import Outline, Subject, is_most, label, listed, placed
+from commitwright.engine.draft.outline import Outline, Subject, is_most, label, labels, listed, placed
 
 _MAX_SMALL_EDITS = 60
 _MAX_SECTIONS = 2
 _MAX_REWORDED_TOKENS = 24
 _MIN_REWRITTEN_LINES = 40
 _MIN_TYPO_SIMILARITY = 0.75
-_SMALL_WORDS = frozenset(
-    "a an the it its is are be to of in on at for that this has have was were do does s ' , .".split()
-)
-_OPPOSITE_STARTS = re.compile(r"^(?:un|in|im|non|dis|en|de|ex|a|re|min|max)")
+_MOSTLY_COMMENTS = 0.9
+_FUNCTION_WORDS = "a an the it its is are be to of in on at for that this has have was were do does s all and ' , ."
+_SMALL_WORDS = frozenset(_FUNCTION_WORDS.split())
+_MAX_GRAMMAR_TOKENS = 2
+_OPPOSITE_STARTS = re.compile(r"^(?:un|in|im|non|dis|en|de|ex|re|min|max)")
 _NOTE = re.compile(
     r"\s*(?::::+ ?|> ?\[!|\.\. |!!! |/// |::|> \*\*)(note|tip|warning|info|important|caution|danger)", re.I
 )
 _EXAMPLE = re.compile(r"\s*(?:```\w|\.\. code-block::)")
-_DIRECTIVE = re.compile(r"type: ignore|noqa|pragma|eslint-|@ts-|go:\w|nolint|pylint:|prettier-ignore")
+_DIRECTIVE = re.compile(r"type: ignore|noqa|pragma|eslint-|@ts-|go:build|nolint|pylint:|prettier-ignore")
 
 
 def small_corrections(outline: Outline) -> Iterator[Subject]:
@@ -40,13 +41,17 @@ def small_corrections(outline: Outline) -> Iterator[Subject]:
         return
     files = {edit.file.path: edit.file for edit in edits}
     where = f" in {label(edits[0].file)}" if len(files) == 1 else ""
-    if all(map(_is_link, swaps)) and all(map(_is_text, edits)):
-        yield from placed(f"update link{'s' * (len({id(swap.edit) for swap in swaps}) > 1)}", where, True)
-    elif all(map(_is_text, edits)) and not any(map(_is_code, swaps)):
-        typos = list(filter(_is_respelling, swaps))
-        if all(swap in typos or _is_grammar(swap) for swap in swaps):
-            plural = "s" * (len({swap[:2] for swap in swaps}) > 1)
-            yield from placed(f"fix typo{plural}" if typos or not plural else "fix grammar", where, True)
+    links = [swap for swap in swaps if _is_link(swap) and _is_text(swap.edit)]
+    in_text = [swap for swap in swaps if _is_text(swap.edit) and not _is_code(swap) and swap not in links]
+    typos, slips = list(filter(_is_respelling, in_text)), list(filter(_is_grammar, in_text))
+    corrections = list(dict.fromkeys(typos + slips))
+    if links and (len(links) == len(swaps) or 2 * len({swap.edit for swap in links}) > len(edits) > 1):
+        plural = "s" * (len({swap.edit for swap in links}) > 1)
+        yield from placed(f"update link{plural}", where, len(links) == len(swaps))
+    elif len(corrections) == len(swaps) or (typos and 2 * len(corrections) > len(swaps)):
+        plural = "s" * (len({swap[:2] for swap in corrections}) > 1)
+        text = f"fix typo{plural}" if typos or not plural else "fix grammar"
+        yield from placed(text, where, len(corrections) == len(swaps))
 
 
 def _is_text(edit: Edit) -> bool:
@@ -60,8 +65,12 @@ def _reads_as_sentence(line: str) -> bool:
 
 def _is_code(swap: Swap) -> bool:
     """A word in a code span or a block of code is a name, and a similar name is no respelling."""
-    fences = [line.strip() for line in swap.edit.above if line.lstrip().startswith("```")]
-    return swap.before.count("`") % 2 == 1 or bool(fences and fences[-1].strip("`"))
+    return swap.before.count("`") % 2 == 1 or _in_code_block(swap.edit)
+
+
+def _in_code_block(edit: Edit) -> bool:
+    fences = [line.strip() for line in edit.above if line.lstrip().startswith("```")]
+    return bool(fences and fences[-1].strip("`")) and not any("```" in line for line in edit.added)
 
 
 def _is_link(swap: Swap) -> bool:
@@ -74,7 +83,7 @@ def _is_respelling(swap: Swap) -> bool:
     old, new = ("".join(side).lower().replace("-", "").replace("'", "") for side in swap[:2])
     if not (old.isalpha() and new.isalpha()):
         return False
-    if old != new and _OPPOSITE_STARTS.sub("", old) in (new, rest := _OPPOSITE_STARTS.sub("", new)) or old == rest:
+    if old != new and {old, _OPPOSITE_STARTS.sub("", old)} & {new, _OPPOSITE_STARTS.sub("", new)}:
         return False
     return sorted(old) == sorted(new) or SequenceMatcher(None, old, new).ratio() >= _MIN_TYPO_SIMILARITY
 
@@ -82,12 +91,12 @@ def _is_respelling(swap: Swap) -> bool:
 def _is_grammar(swap: Swap) -> bool:
     tokens = swap.old + swap.new
     doubled = not swap.new and swap.old in (swap.before[-1:], swap.after[:1])
-    return doubled or (len(tokens) <= _MAX_SECTIONS and _SMALL_WORDS.issuperset(map(str.lower, tokens)))
+    return doubled or (len(tokens) <= _MAX_GRAMMAR_TOKENS and _SMALL_WORDS.issuperset(map(str.lower, tokens)))
 
 
 def _keeps_code(edit: Edit) -> bool:
     before, after = (
-        [without_trailing_comment(line) for line in lines if line.strip() and not COMMENT.match(line)]
+        [edit.without_trailing_comment(line) for line in lines if line.strip() and not COMMENT.match(line)]
         for lines in (edit.removed, edit.added)
     )
     return before == after
@@ -101,18 +110,21 @@ def comments_alone(outline: Outline) -> list[Subject]:
     if not (edits and outline.fully_read and all(map(_keeps_code, edits))):
         return []
     files = list({edit.file.path: edit.file for edit in edits}.values())
-    trailing = {edit.file.path for edit in edits if edit.old}
-    if not all(file.path in trailing or only_comments(file) or only_whitespace(file) for file in files):
+    trailing = {edit.file.path for edit in edits if edit.old and edit.removed != edit.added}
+    directed = {edit.file.path for edit in edits if any(map(_DIRECTIVE.search, edit.removed + edit.added))}
+    if not all(file.path in trailing | directed or only_comments(file) or only_whitespace(file) for file in files):
         return []
     old, new = ("\n".join(line for edit in edits for line in getattr(edit, side)) for side in ("removed", "added"))
     has_old, has_new = (re.search(r"[#/*<]|--", side) is not None for side in (old, new))
     verb = "update" if has_old == has_new else "add" if has_new else "remove"
     if directive := _DIRECTIVE.search(old + new):
         return placed(
-            f"{verb} {outline.code(directive[0].rstrip('-:').replace('go:b', 'go:build'))} comment",
-            outline.where(edits),
+            f"{verb} {outline.code(directive[0].rstrip('-:'))} comment",
+            outline.where(edits, "from" if verb == "remove" else "in"),
+            len(edits) == 1,
         )
-    sure = outline.size <= len(old.split("\n")) + len(new.split("\n"))
+    in_documents = sum(edit.size for edit in outline.all_edits if edit.form == "prose")
+    sure = in_documents <= (old + new).count("\n") + 2
     found = []
     documented = dict.fromkeys(map(_documented, edits))
     if has_new and "" not in documented and len(documented) <= _MAX_SECTIONS:
@@ -120,6 +132,16 @@ def comments_alone(outline: Outline) -> list[Subject]:
     noun = "comment" if len(edits) == 1 else "comments"
     where = outline.where(edits, "from" if verb == "remove" else "in") or f" in {names(files)}"
     return found + placed(f"{verb} {noun}", where, sure and len(files) <= _MAX_SECTIONS)
+
+
+def mostly_comments(outline: Outline) -> Iterator[Subject]:
+    """Docstrings, or comments beside a line or two of code."""
+    edits = [edit for edit in outline.all_edits if edit.form == "code"]
+    lines = [line for edit in edits for line in edit.removed + edit.added if line.strip()]
+    text = sum(bool(COMMENT.match(line)) or _reads_as_sentence(line) or '"""' in line for line in lines)
+    if outline.area == "source" and lines and text >= _MOSTLY_COMMENTS * len(lines):
+        where = outline.where(edits) or f" in {names(outline.main_files)}"
+        yield Subject(f"update docs{where}")
 
 
 def _documented(edit: Edit) -> str:
@@ -141,10 +163,9 @@ def documents(outline: Outline) -> Iterator[Subject]:
     yield from _sections(outline, edits, added, removed)
     page, one_page = label(outline.main_files[0]), len(outline.main_files) == 1
     if not (one_page or is_most(sum(edit.size for edit in edits if label(edit.file) == page), outline.size)):
-        pages = list(dict.fromkeys(map(label, outline.main_files)))
+        yield Subject(f"update {labels(outline.main_files)}")
         if name := _mentioned(outline, edits):
             yield Subject(f"update docs on {name}")
-        yield Subject(f"update {listed(page.removesuffix(' docs') for page in pages)} docs")
         return
     sure = outline.focused and one_page
     in_one_section = len({edit.section for edit in edits}) == 1 and not any(edit.new_headings for edit in edits)
@@ -161,7 +182,9 @@ def documents(outline: Outline) -> Iterator[Subject]:
             yield from (Subject(f"add {noun} to {target}", sure and bool(section)) for target in targets)
         elif len(lines) == 1 and (link := re.match(r"\s*[-*] \**\[([^\]]+)\]\(", lines[0])):
             yield from placed(f"add link to {facts.plain(link[1])}", f" in {page}", sure)
-    if name and added >= removed:
+    if all(map(_in_code_block, edits)):
+        yield from (Subject(f"update example{'s' * (len(edits) > 1)} in {target}", sure) for target in targets)
+    if name and added >= removed and added < _MIN_REWRITTEN_LINES:
         yield from placed(f"mention {name}", f" in {page}", sure and len(edits) == 1)
     if min(added, removed) >= _MIN_REWRITTEN_LINES:
         yield Subject(f"rework {page}", sure)

@@ -5,12 +5,13 @@ import re
 from commitwright.conventions.verbs import VERBS, inflect
 
 _MORE_VERBS = """
-abandon adapt assume attribute bundle cap clamp coerce complete confine consider continue count debug delegate derive
-destroy distinguish dump elide embed evaluate execute fall favor favour finish flag fold follow free give group hold
-hydrate identify indicate intercept interpret isolate join leave locate look maintain map mock mount mutate notify
-offer place populate prioritize produce prompt protect prune rebuild recognise recognize recompute recreate redirect
-refuse relax repeat request rerun restart resume reveal roll scan schedule select shadow silence stay stream stub
-suggest surface take terminate tolerate translate turn unregister widen yield
+abandon accumulate adapt assume attribute bundle cap clamp coerce complete compress confine connect consider continue
+count debug deduce delegate derive destroy discover display distinguish download dump elide embed evaluate execute
+fall favor favour finish flag fold follow free give group hold hydrate identify indicate intercept interpret isolate
+join kill leave locate lock look maintain map mock mount mutate notify offer place populate prioritize produce prompt
+protect prune purge query rebuild recognise recognize recompute reconnect recreate redirect refuse relax repeat
+request rerun restart resume reveal roll scan schedule select shadow signal silence spawn stay stream stub suggest
+surface take terminate tolerate translate turn unlock unregister upload widen yield
 """
 _VERBS = VERBS | frozenset(_MORE_VERBS.split())
 _THIRD_PERSON = {inflect(verb, "present"): verb for verb in _VERBS}
@@ -18,14 +19,16 @@ _PAST = {inflect(verb, "past"): verb for verb in ("add", "fix", "remove", "drop"
 _MODAL = re.compile(r"(?:(?:it|we) )?(?:should|must) ", re.I)
 _NEGATION = re.compile(r"(?:(?:it|we) )?(?:(?:should|must|does|do|will) not|(?:should|does|do)n't|never) ", re.I)
 _ADVERB = re.compile(r"(?:always|only|correctly|properly|gracefully|automatically|also) ", re.I)
-_FINITE = re.compile(r"is|are|was|were|has|have|does|do|can|cannot|will|should|must|works?|\w+n't")
+_FINITE = re.compile(r"is|are|was|were|has|have|does|do|can|cannot|will|should|must|would|may|might|works?|\w+n't")
 _CLAUSE_START = re.compile(
     r",? (?=(?:when|whenever|if|unless|that|which|whose|where|because|since|so|while|until|after|before|once|even|but"
     r"|otherwise|instead|rather|without|during|to avoid|to prevent|to ensure)\b)|[,;:] | \(| - "
 )
 _PHRASE_START = re.compile(r" (?=(?:in|for|with|via|from|on) )")
 _DETERMINERS = ("a", "an", "the", "all", "any", "no", "its", "their", "multiple", "of", "for", "with", "in", "on", "to")
-_NO_ACTION = ("be", "have", "work", "still", "stay", "continue", "pass", "test", "exist", "see")
+_LATE_PHRASE = re.compile(r"(?<!ed) (?=(?:in|for|via) )")
+_MIN_CUT_CHARS = 25
+_NO_ACTION = ("return", "be", "have", "work", "still", "stay", "continue", "pass", "test", "exist", "see")
 
 
 def as_imperative(sentence: str, *, past: bool = False) -> str:
@@ -42,17 +45,23 @@ def as_imperative(sentence: str, *, past: bool = False) -> str:
         return ""
     if not certain:
         # "build fails" and "imports of types" open with a noun that is spelled like a verb.
-        if rest.startswith("of ") or is_statement(f"it {rest}", only_auxiliaries=rest.split()[0] not in _THIRD_PERSON):
+        noun_first = verb == word and rest.split()[0] in _THIRD_PERSON
+        if rest.startswith("of ") or is_statement(f"it {rest}", only_auxiliaries=not noun_first):
             return ""
         if verb != word:
             rest = re.sub(r"\b(and|but|or|then) (\w+)(?= )", _second_verb, rest)
     return f"{lead}{verb} {rest}"
 
 
+def is_command(sentence: str) -> bool:
+    """Whether it opens with a bare verb or its negation. In a comment, "Uses ..." only describes."""
+    return bool(_NEGATION.match(sentence) or _ADVERB.match(sentence)) or sentence.partition(" ")[0].lower() in _VERBS
+
+
 def _second_verb(found: re.Match[str]) -> str:
     """In "logs errors and skips the file". Before any other word than a determiner, it may be a plural noun."""
     following = found.string[found.end() :].split()[0]
-    is_verb = found[2] == "does" or following in (*_DETERMINERS[:7], "it", "them")
+    is_verb = found[2] == "does" or following in (*_DETERMINERS[:7], "it", "them", "when", "if")
     return f"{found[1]} {_THIRD_PERSON.get(found[2], found[2]) if is_verb else found[2]}"
 
 
@@ -91,7 +100,9 @@ def shortenings(sentence: str, min_words: int) -> list[str]:
         ends = [
             end for end in ends if not re.match(r",? (?:when|if|unless|that|while|until|after|before)", sentence[end:])
         ]
-    forms = [sentence, *(sentence[:end] for end in reversed(ends))]
+    if not re.search(r"\b(?:not|only|never|ensure)\b", sentence):
+        ends += [found.start() for found in _LATE_PHRASE.finditer(sentence, _MIN_CUT_CHARS)]
+    forms = [sentence, *(sentence[:end] for end in sorted(ends, reverse=True))]
     return [
         form
         for form in forms

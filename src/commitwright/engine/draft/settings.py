@@ -10,7 +10,9 @@ from commitwright.engine.draft.outline import Outline, Subject, label, listed, p
 _MAX_NAMED = 2
 _JOB_INDENT = 2
 _NUMBER = re.compile(r"\d[\d_]{0,15}(?:\.\d+)?")
-_STEP_KEYS = ("name", "run", "uses", "with", "id", "if", "env", "shell")
+_STEP_KEYS = ("name", "run", "uses")
+_VAGUE_KEYS = ("args", "with", "id", "if", "env", "name", "files", "options")
+_COMMAND = re.compile(r'^[-+].*": ".*(?:npm run | && | --\w)', re.M)
 
 
 def settings(outline: Outline) -> Iterator[Subject]:
@@ -27,24 +29,30 @@ def settings(outline: Outline) -> Iterator[Subject]:
         return
     if outline.main_files[0].role == "ci":
         yield from _workflow(outline, edits, added, removed)
-        if set(_STEP_KEYS[:3]) & {*changed, *added, *removed}:
+        if set(_STEP_KEYS) & {*changed, *added, *removed}:
             return
-    keyed = all(KEY.match(lines[0]) for edit in edits for lines in (edit.old, edit.new) if lines)
-    sure, parents = outline.focused and keyed, {edit.place for edit in edits}
-    noun = " script" if parents == {"scripts"} else ""
-
-    def named(keys: list[str]) -> str:
-        return listed(map(outline.code, keys)) + noun + "s" * bool(noun and len(keys) > 1)
+    keyed = all(_outermost_keys([edit], "old") or _outermost_keys([edit], "new") for edit in edits)
+    one_sided = not (any(edit.old for edit in edits) and any(edit.new for edit in edits))
+    telling = not set(_VAGUE_KEYS) & {*before, *after}
+    sure, parents = outline.focused and keyed and telling, {edit.place for edit in edits}
+    # In package.json, the line that opens the scripts is often above the hunk.
+    runs = all(edit.file.path.endswith("package.json") and _COMMAND.search(edit.file.hunks) for edit in edits)
+    noun = " script" if parents == {"scripts"} or (runs and parents == {""} and not changed[1:]) else ""
 
     where = outline.where(edits)
+
+    def named(keys: list[str]) -> str:
+        shown = noun or " setting" * (not where)
+        return listed(map(outline.code, keys)) + shown + "s" * bool(shown and len(keys) > 1)
+
     if len(changed) == 1 and not (added or removed):
         verb = verb_for_value(before[changed[0]], after[changed[0]])
-        yield from placed(f"{verb or 'update'} {named(changed)}", where, sure and bool(verb))
-    elif 0 < len(added) <= _MAX_NAMED and not (removed or changed):
+        yield from placed(f"{verb or 'update'} {named(changed)}", where * (not noun), sure and bool(verb or noun))
+    elif 0 < len(added) <= _MAX_NAMED and one_sided:
         values = {after[key].lower() for key in added}
         verb = "add" if noun else "enable" if values == {"true"} else "disable" if values == {"false"} else "set"
         yield from placed(f"{verb} {named(added)}", "" if noun else where, sure)
-    elif 0 < len(removed) <= _MAX_NAMED and not (added or changed):
+    elif 0 < len(removed) <= _MAX_NAMED and one_sided:
         yield from placed(f"remove {named(removed)}", outline.where(edits, "from"), sure)
     elif len(added) == len(removed) == 1 and not changed:
         yield from placed(f"replace {named(removed)} with {named(added)}", where, sure)
@@ -71,11 +79,17 @@ def _outermost_keys(edits: list[Edit], side: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for edit in edits:
         depth = min(map(indent_of, edit.old + edit.new))
-        for line in getattr(edit, side):
+        lines = getattr(edit, side)
+        for line in lines:
             if table := re.fullmatch(r"\[+([\w.-]+)\]+", line):
                 found[table[1]] = ""
                 break
-            if indent_of(line) == depth and (key := KEY.match(line)):
+            if line.lstrip().startswith("- ") and indent_of(line) == depth:  # the keys below belong to this item
+                break
+            key = KEY.match(line) if indent_of(line) == depth else None
+            if key and key[1] in ("env", "with") and not key[2] and line != lines[-1]:
+                depth = indent_of(lines[lines.index(line) + 1])
+            elif key:
                 found[key[1]] = key[2]
     return found
 

@@ -9,14 +9,15 @@ from commitwright.changes.words import words
 from commitwright.conventions import angular
 from commitwright.engine.draft.definitions import definition
 from commitwright.engine.draft.edits import COMMENT, Edit
-from commitwright.engine.draft.outline import Outline, Subject, label, listed, topic
-from commitwright.engine.draft.sentences import as_fact, as_imperative, is_statement, shortenings
+from commitwright.engine.draft.outline import Outline, Subject, is_most, label, listed, topic
+from commitwright.engine.draft.sentences import as_fact, as_imperative, is_command, is_statement, shortenings
 
 _MAX_TEXTS = 12
 _MAX_ENTRIES = 2
 _MIN_WORDS, _MIN_SURE_WORDS = 3, 4
 _REWORDED_SIMILARITY = 0.6
-_FEW_TITLES = 4
+_FEW_TITLES = 5
+_LATER_TITLE_PENALTY = 0.25
 _STEM_CHARS = 5
 _LINES_FOR_A_TITLE, _LINES_FOR_A_COMMENT, _LINES_FOR_AN_UNSURE_COMMENT = 120, 12, 60
 """The largest edits that one test's title, or one comment, is taken to describe."""
@@ -24,6 +25,8 @@ _TITLE = re.compile(r"""\s*(?:QUnit\.)?(?:it|test)(?:\.(?!describe|step)\w+(?:\(
 _TEST_FUNCTION = re.compile(r"\s*(?:async )?(?:def|fn|func|(?:public )?void) +[tT]est")
 _TICKET = re.compile(r"\s*\((?:issue )?(?:#|gh-|trac-)\d.*?\)|\s*(?:issue )?(?:#|gh-|trac-)\d+:?")
 _NOISE = re.compile(r"TODO|FIXME|https?:|eslint|@ts-|noqa|[{};=]|%[sdijo#]|\$\w|\\")
+_UNCHANGED = re.compile(r"do not|allow|keep|leave|accept|preserve|ensure")
+"""How a title opens if it follows the main case, and pins down what the change leaves alone."""
 _COMMON = frozenset(words("the an to in for of on and or with from when if is are be it not do should as by that this"))
 
 
@@ -40,8 +43,11 @@ def changelog_entry(outline: Outline) -> Iterator[Subject]:
         text = _TICKET.sub("", header.subject if (header := angular.parse(entry)) else entry)
         if passive := re.fullmatch(r"(?:The )?(.+) (?:is|are) (deprecate|remove)d", text):
             text = f"{passive[2]} {passive[1]}"
-        if not _NOISE.search(text) and (sentence := as_imperative(text, past=True) or is_statement(text) and text):
-            yield from (Subject(form, len(entries) == 1) for form in shortenings(sentence, _MIN_WORDS - 1))
+        command = as_imperative(text, past=True)
+        if not _NOISE.search(text) and (command or is_statement(text)):
+            # Any other statement may describe the problem, and not its solution.
+            sure = len(entries) == 1 and bool(command or re.search(r"\b(?:now|no longer)\b", text))
+            yield from (Subject(form, sure) for form in shortenings(command or text, _MIN_WORDS - 1))
 
 
 def _entries(edit: Edit) -> list[str]:
@@ -56,6 +62,8 @@ def tested_behaviour(outline: Outline) -> Iterator[Subject]:
     if outline.area != "source" or not outline.edits:
         return
     titles = _new_titles(outline)
+    helpers = _new_functions(outline)
+    of_helpers = {title for edit in outline.all_edits if helpers for title in _titles_of_tests_calling(helpers, edit)}
     edited = _stems(line for edit in outline.edits for line in (*edit.added, *edit.removed, edit.place, edit.file.path))
     sentences = [(as_imperative(title), title) for title in titles]
     sentences = [(text or _ensuring(title), title) for text, title in sentences]
@@ -63,16 +71,34 @@ def tested_behaviour(outline: Outline) -> Iterator[Subject]:
     def fit(number: int) -> float:
         """Authors write the main case first, and then the cases that must not change."""
         stems = _stems([sentences[number][1]])
-        return len(stems & edited) / (len(stems) + 1) - 0.15 * number
+        return len(stems & edited) / (len(stems) + 1) - _LATER_TITLE_PENALTY * number
 
-    for number in sorted(range(len(sentences)), key=fit, reverse=True):
+    for number in sorted(range(min(len(sentences), _FEW_TITLES)), key=fit, reverse=True):
         sentence, title = sentences[number]
         shared = len(_stems([title]) & edited)
-        if not (sentence and shared):
+        if not (sentence and shared) or title in of_helpers or (number and _UNCHANGED.match(sentence)):
             continue
-        central = shared > 1 and len(titles) <= _FEW_TITLES and outline.size <= _LINES_FOR_A_TITLE
+        central = number == 0 and shared > 1 and len(titles) <= _FEW_TITLES and outline.size <= _LINES_FOR_A_TITLE
         for form in shortenings(sentence, _MIN_WORDS):
             yield Subject(form, central and len(form.split()) >= _MIN_SURE_WORDS)
+
+
+def _new_functions(outline: Outline) -> set[str]:
+    old, new = (
+        {found.name for edit in outline.edits for found in map(definition, getattr(edit, side)) if found}
+        for side in ("old", "new")
+    )
+    return new - old
+
+
+def _titles_of_tests_calling(functions: set[str], edit: Edit) -> Iterator[str]:
+    """Such a test describes one detail of a new function, and not what the change is for."""
+    titles: list[str] = []
+    for line in edit.added if edit.file.role == "test" else []:
+        if _TITLE.match(line):
+            titles = _titles([line])
+        elif functions.intersection(re.findall(r"(\w+)\(", line)):
+            yield from titles
 
 
 def _ensuring(title: str) -> str:
@@ -80,7 +106,7 @@ def _ensuring(title: str) -> str:
 
 
 def tests_alone(outline: Outline) -> Iterator[Subject]:
-    if outline.area != "test":
+    if outline.area != "test" or outline.form == "prose":
         return
     titles, edits = _new_titles(outline), outline.edits
     added, removed = (sum(len(getattr(edit, side)) for edit in edits) for side in ("new", "old"))
@@ -88,7 +114,7 @@ def tests_alone(outline: Outline) -> Iterator[Subject]:
         [edit for edit in edits for line in getattr(edit, side) if _opens_test(line)] for side in ("old", "new")
     )
     if len(new) > len(old) and added > 2 * removed:
-        sure = outline.focused and not old
+        sure = outline.focused and not old and is_most(sum(edit.size for edit in set(new)), outline.size)
         if len(titles) == len(new) == 1:
             if is_statement(titles[0]) and (fact := as_fact(titles[0])):
                 yield Subject(f"check that {fact}", sure)
@@ -124,12 +150,14 @@ def new_comment(outline: Outline) -> Iterator[Subject]:
     for edit in sorted(outline.edits, key=lambda edit: -edit.size):
         if edit.file.status != "modified" or not edit.new or any(map(_opens_function, [*edit.new, *edit.below[:1]])):
             continue
+        if edit.file.path.endswith(".py") and '"""' in "".join(edit.added):
+            continue
         # A comment that starts above the edit is an old one.
         if edit.above and COMMENT.match(edit.above[-1]) and COMMENT.match(edit.added[0]):
             continue
         for comment in _not_reworded(facts.comments(edit.added)[:1], old):
-            sentence = "" if _NOISE.search(comment) else as_imperative(comment)
-            if sentence and not sentence.startswith(("return", "note", "support:", "find", "get")):
+            sentence = as_imperative(comment) if is_command(comment) and not _NOISE.search(comment) else ""
+            if sentence and not sentence.startswith(("note", "do not do", "support:", "find", "get")):
                 sure = outline.focused and outline.size <= _LINES_FOR_A_COMMENT and 2 * edit.size >= outline.size
                 for form in shortenings(sentence.partition(" (")[0], _MIN_WORDS):
                     yield Subject(form, sure and len(form.split()) >= _MIN_SURE_WORDS)

@@ -84,9 +84,9 @@ def release_notes(outline: Outline) -> Iterator[Subject]:
 
 
 def dependencies(outline: Outline) -> Iterator[Subject]:
-    edits = [
-        edit for edit in outline.all_edits if edit.form != "prose" and edit.size and edit.file.status == "modified"
-    ]
+    edits = [edit for edit in outline.all_edits if edit.form != "prose" and edit.size]
+    if any(edit.file.status != "modified" for edit in edits):
+        return
     before, after = _declared(edits, "removed"), _declared(edits, "added")
     bumped = [name for name in after if name in before and _differs(before[name], after[name])]
     added, removed = [name for name in after if name not in before], [name for name in before if name not in after]
@@ -100,6 +100,9 @@ def dependencies(outline: Outline) -> Iterator[Subject]:
     elif len(bumped) == 1 and not (added or removed):
         yield Subject(_bump(outline.code(bumped[0]), before[bumped[0]].range, after[bumped[0]].range), sure)
     elif bumped:
+        owners = {name.rpartition("/")[0] for name in bumped}
+        if len(owners) == 1 and re.match(r"@|.*/", owner := owners.pop()):
+            yield Subject(f"update {owner} dependencies", sure)
         if len(bumped) <= _MAX_NAMED:
             yield Subject(f"update {listed(map(outline.code, bumped))}", sure and not (added or removed))
         yield Subject(f"update {_noun([after[name] for name in bumped], plural=True)}", sure)
@@ -112,8 +115,11 @@ def dependencies(outline: Outline) -> Iterator[Subject]:
 
 
 def _declared(edits: list[Edit], side: str) -> dict[str, _Dependency]:
-    found = (_declaration(line, edit) for edit in edits for line in getattr(edit, side))
-    return dict(filter(None, found))
+    """One that is declared with several versions is taken to have none."""
+    found: dict[str, _Dependency] = {}
+    for name, item in filter(None, (_declaration(line, edit) for edit in edits for line in getattr(edit, side))):
+        found[name] = item if found.get(name, item).range == item.range else item._replace(range="")
+    return found
 
 
 def _declaration(line: str, edit: Edit) -> tuple[str, _Dependency] | None:
@@ -145,13 +151,15 @@ def _differs(old: _Dependency, new: _Dependency) -> bool:
 
 def _bump(name: str, old: str, new: str) -> str:
     if not new:
-        return f"unpin {name}" if old and "/" not in name else f"update {name}"
+        return f"update {name}"
+    if "<" in old and "<" not in new and _numbers(old) == _numbers(new):
+        return f"remove the upper bound of {name}"
     if limit := re.search(r"< *(\d[\w.]*)", new):
         if "<" not in old:
             return f"restrict {name} to below {limit[1]}"
         if _numbers(old) == _numbers(new):
             return f"change the upper bound of {name} to {limit[1]}"
-    if not re.fullmatch(r"[\^~>=]* *\S+", new) or _numbers(old) == _numbers(new) and "-" not in old + new:
+    if not re.fullmatch(r"[\^~>=]* *\S+", new) or (_numbers(old) == _numbers(new) and "-" not in old + new):
         return f"require {name} {new}"
     version = new.lstrip("^~>= ")
     return f"{'downgrade' if _numbers(new) < _numbers(old)[: len(_numbers(new))] else 'update'} {name} to {version}"
