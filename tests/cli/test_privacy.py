@@ -224,7 +224,7 @@ def test_a_new_password_is_not_quoted_and_the_user_is_told(repo):
     repo.cli("hook", "install")
     repo.stage({"settings.py": "DB_PASSWORD_PROD = 'Xk9mPq2vLw7z'\n"})
     suggested = repo.cli("suggest", "-n", "10")
-    hooked = repo.git("commit", "-q", check=False, env={**os.environ, "GIT_EDITOR": "true"})
+    hooked = repo.git("commit", "-q", check=False, env={**os.environ, "GIT_EDITOR": "sed -i '2s/^# //'"})
     said = suggested.stdout + repo.last_message()
     repo.git("reset", "--soft", "HEAD^")
     for done in (suggested, hooked, repo.cli("commit", "--yes")):

@@ -76,9 +76,7 @@ def edited_functions(outline: Outline) -> Iterator[Subject]:
     if old and removed >= added and (not new or removed > 2 * added):
         yield from placed(f"stop using {outline.code(old)}", outline.where(lost[old]))
     if name := _one_line(outline):
-        yield Subject(
-            f"{'add' if added else 'remove'} {outline.code(name)}{outline.where(outline.edits, 'to' if added else 'from')}"
-        )
+        yield Subject(f"{'add' if added else 'remove'} {outline.code(name)}")
     if 2 * removed > 3 * added and removed - added > _MAX_NAMED and (places or len(outline.main_files) == 1):
         yield Subject(f"simplify {places or label(outline.main_files[0])}")
     if new and outline.area != "test" and (where := outline.where(gained[new])):

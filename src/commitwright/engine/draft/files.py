@@ -30,7 +30,9 @@ def plain_fact(outline: Outline) -> Subject | None:
     if all_whitespace(change):
         return Subject(f"adjust whitespace in {names(change)}", True)
     if all(file.role == "lock" for file in change) and any(file.status == "modified" for file in change):
-        return Subject(in_usual_words(outline, _LOCKFILE_WORDS, "lock") or "update dependencies", True)
+        return Subject(
+            in_usual_words(outline, _LOCKFILE_WORDS, ". lock|lock.* maintenance") or "update dependencies", True
+        )
     if not outline.all_edits:
         is_asset = all(file.kind == "binary" or file.role == "data" for file in change)
         return Subject(f"{_verb(change)} {names(change)}", is_asset and len(change) <= _MAX_LISTED_FILES)

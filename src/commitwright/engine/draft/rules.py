@@ -35,7 +35,10 @@ def subjects(outline: Outline) -> list[Subject]:
     if fact := files.plain_fact(outline):
         return [fact]
     found = [subject for rule in _WHOLE_CHANGE for subject in rule(outline)]
-    found += prose.comments_alone(outline) or [subject for rule in _RULES for subject in rule(outline)]
+    if of_comments := prose.comments_alone(outline):
+        found += [*names.deprecated(outline), *of_comments]
+    else:
+        found += [subject for rule in _RULES for subject in rule(outline)]
     ordered = sorted((subject for subject in found if MASK not in subject.text), key=lambda subject: not subject.sure)
     distinct: dict[str, Subject] = {}
     for subject in ordered:

@@ -19,7 +19,9 @@ _PAST = {inflect(verb, "past"): verb for verb in ("add", "fix", "remove", "drop"
 _MODAL = re.compile(r"(?:(?:it|we) )?(?:should|must) ", re.I)
 _NEGATION = re.compile(r"(?:(?:it|we) )?(?:(?:should|must|does|do|will) not|(?:should|does|do)n't|never) ", re.I)
 _ADVERB = re.compile(r"(?:always|only|correctly|properly|gracefully|automatically|also) ", re.I)
-_FINITE = re.compile(r"is|are|was|were|has|have|does|do|can|cannot|will|should|must|would|may|might|works?|\w+n't")
+_FINITE = re.compile(
+    r"is|are|was|were|has|have|does|do|can|cannot|will|should|must|would|may|might|works?|fails|throws|\w+n't"
+)
 _CLAUSE_START = re.compile(
     r",? (?=(?:when|whenever|if|unless|that|which|whose|where|because|since|so|while|until|after|before|once|even|but"
     r"|otherwise|instead|rather|without|during|to avoid|to prevent|to ensure)\b)|[,;:] | \(| - "

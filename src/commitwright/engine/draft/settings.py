@@ -11,6 +11,7 @@ _MAX_NAMED = 2
 _JOB_INDENT = 2
 _NUMBER = re.compile(r"\d[\d_]{0,15}(?:\.\d+)?")
 _STEP_KEYS = ("name", "run", "uses")
+_TRIGGERS = ("push", "pull_request", "schedule", "workflow_dispatch", "workflow_call", "merge_group")
 _VAGUE_KEYS = ("args", "with", "id", "if", "env", "name", "files", "options")
 _COMMAND = re.compile(r'^[-+].*": ".*(?:npm run | && | --\w)', re.M)
 
@@ -117,5 +118,8 @@ def _workflow(outline: Outline, edits: list[Edit], added: list[str], removed: li
             yield from placed(text, where, outline.focused and alone)
         elif steps and alone:
             yield Subject(f"{verb} {'a step' if steps == 1 else f'{steps} steps'}{where}")
+        elif keys and alone and all(key in _TRIGGERS for key in keys):
+            text = f"{verb} {listed(map(outline.code, keys))} trigger{'s' * (len(keys) > 1)}"
+            yield from placed(text, where, outline.focused)
     if all(edit.place in ("matrix", "include", "exclude") for edit in edits):
         yield Subject(f"update the matrix of the {workflow}", outline.focused)

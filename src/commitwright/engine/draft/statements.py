@@ -21,7 +21,10 @@ _LATER_TITLE_PENALTY = 0.25
 _STEM_CHARS = 5
 _LINES_FOR_A_TITLE, _LINES_FOR_A_COMMENT, _LINES_FOR_AN_UNSURE_COMMENT = 120, 12, 60
 """The largest edits that one test's title, or one comment, is taken to describe."""
-_TITLE = re.compile(r"""\s*(?:QUnit\.)?(?:it|test)(?:\.(?!describe|step)\w+(?:\(.*?\))?)*\(\s*(["'`])(.{4,150}?)\1""")
+_TITLE = re.compile(
+    r"\s*(?:QUnit\.)?(?:it|test)(?:\.(?!describe|step)\w+(?:\((?:[^()]|\([^()]*\))*\))?)*"
+    r"""\(\s*(["'`])(.{4,150}?)\1"""
+)
 _TEST_FUNCTION = re.compile(r"\s*(?:async )?(?:def|fn|func|(?:public )?void) +[tT]est")
 _TICKET = re.compile(r"\s*\((?:issue )?(?:#|gh-|trac-)\d.*?\)|\s*(?:issue )?(?:#|gh-|trac-)\d+:?")
 _NOISE = re.compile(r"TODO|FIXME|https?:|eslint|@ts-|noqa|[{};=]|%[sdijo#]|\$\w|\\")

@@ -12,7 +12,9 @@ _MAX_NAMED = 3
 _RELEASE_WORDS = "release bump version prepare publish"
 _NOTES_WORDS = "update sync add release notes changelog"
 _OWN_VERSION = re.compile(rf"""\s*(?:(?:export|const|var) )*["']?_*version_*["']? *[:=] *["']?v?({VERSION})""", re.I)
-_RANGE = r"(?:[\^~<>=!]=? *)?v?\d[\w.*+-]*(?:(?:, *| +| *\|\| *)[\^~<>=!]*=? *\d[\w.*+-]*)*"
+# A long run of digits and letters with no dot is more likely a secret than a version.
+_NUMBER = r"(?:\d{1,4}(?:\.[\dx*]{1,10}){1,3}(?:[-+.]?[a-z]+[\w.]{0,20}|-\d+)?|\d{1,2}\b)"
+_RANGE = rf"(?:[\^~<>=!]=? *)?v?{_NUMBER}(?:(?:, *| +| *\|\| *)(?:[\^~<>=!]=? *)?{_NUMBER}){{0,5}}"
 _REQUIREMENT = rf"(?P<name>[A-Za-z][\w.-]*)(?:\[[\w, -]+\])? *\(?(?=[<>=~!]=|[<>])(?P<range>{_RANGE})"
 _DECLARATIONS = {
     r"(?:package|composer)\.json$": (
@@ -32,6 +34,7 @@ _DECLARATIONS = {
     r"\.bazel$": (rf'bazel_dep\(name = "(?P<name>[\w.-]+)", version = "(?P<range>{_RANGE})"',),
     r"Dockerfile": (r"FROM (?P<name>[\w./-]+):(?P<range>\d[\w.-]*)",),
     r"\.ya?ml$": (r"(?:- )?uses: (?P<name>[\w.-]+/[\w.-]+)[^@]*@(?:(?:\S+ +# *)?(?P<range>v?\d+(?:\.\d+)*)$)?",),
+    r"compose[\w.-]*\.ya?ml$|workflows/": (r"""image: ["']?(?P<name>[\w./-]+):(?P<range>v?\d[\w.-]*)""",),
     r"\.(?:ya?ml|toml)$": (
         r"""(?:- )?(?P<name>python|node|go|ruby|java|rust)(?:[-_]version)? ?[:=] ["']?(?P<range>\d[\d.x]*)["']?$""",
     ),
@@ -144,13 +147,14 @@ def _declaration(line: str, edit: Edit) -> tuple[str, _Dependency] | None:
 
 
 def _differs(old: _Dependency, new: _Dependency) -> bool:
-    if old.range or new.range:
+    """An action that is pinned to a commit can change while the version in its comment stays."""
+    if (old.range or new.range) and "uses:" not in new.line:
         return old.range != new.range
-    return old.line.rstrip(",") != new.line.rstrip(",")
+    return old.line.strip("- ,") != new.line.strip("- ,")
 
 
 def _bump(name: str, old: str, new: str) -> str:
-    if not new:
+    if new in ("", old):
         return f"update {name}"
     if "<" in old and "<" not in new and _numbers(old) == _numbers(new):
         return f"remove the upper bound of {name}"
