@@ -100,7 +100,8 @@ def test_a_routine_change_gets_a_sure_subject(files, subject):
     ("file", "subject"),
     [
         (FLUSH, "call flushQueue in send"),
-        (in_send("  write(data + 1)"), "update send"),
+        (in_send("  write(data + 1)"), "change the write call in send"),
+        (in_send("  return 1"), "update send"),
         (("a.py", "def first():\n    pass", "def first():\n    pass\nrun_later()"), "call run_later in a.py"),
     ],
 )
@@ -114,6 +115,7 @@ def test_an_unsure_subject_still_names_what_changed(file, subject):
         ([FLUSH, ("CHANGES.md", "- Add suport for a proxy", "- Add support for a proxy server")], "proxy"),
         ([("docs/a.md", "One.", "One.\nTwo."), ("CHANGES.md", "", "- Add a proxy option")], "proxy"),
         ([FLUSH, ("test/net.js", "it('works', f)", "it('should send queued data in order', f)")], "order"),
+        ([("a.js", "// Stop the old timer\nf()", "// Stop the old timer, which all others share\ng()")], "timer"),
         ([("docs/run.sh", "ls", "ls\n# Install tools\nmake")], "section"),
         ([("docs/a.md", "```sh\nls\n```", "```sh\nls\n# Install\n## Tools\n```")], "section"),
         ([("a.py", "n = total // size", "n = total // count")], "comment"),

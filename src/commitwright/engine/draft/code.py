@@ -8,7 +8,7 @@ from commitwright.changes.words import words
 from commitwright.engine.draft.definitions import NAME, definition
 from commitwright.engine.draft.edits import Edit
 from commitwright.engine.draft.outline import IDENTIFIER, Outline, Subject, is_most, label, listed, placed
-from commitwright.engine.draft.phrases import Phrase, calls, describe, is_name, without_strings
+from commitwright.engine.draft.phrases import Phrase, calls, describe, is_name, rewritten, without_strings
 
 _SMALL_LINES, _TINY_LINES = 60, 8
 _MAX_NAMED = 2
@@ -66,7 +66,7 @@ def edited_functions(outline: Outline) -> Iterator[Subject]:
         return outline.size <= _SMALL_LINES or (len(edits) >= _MIN_REPEATS and 4 * _size(edits) >= outline.size)
 
     new = next((name for name, edits in gained.items() if is_telling(edits)), "")
-    old = next((name for name, edits in lost.items() if is_telling(edits)), "")
+    old = next((name for name, edits in lost.items() if is_telling(edits) and len(words(name)) > 1), "")
     pairs = ((swap.new[0], swap.old[0]) for swap in outline.swaps if len(swap.old) == len(swap.new) == 1)
     swapped = ((one, other) for one, other in pairs if one in gained and other in lost)
     for one, other in swapped:
@@ -81,6 +81,9 @@ def edited_functions(outline: Outline) -> Iterator[Subject]:
         yield Subject(f"simplify {places or label(outline.main_files[0])}")
     if new and outline.area != "test" and (where := outline.where(gained[new])):
         yield Subject(f"use {outline.code(new)}{where}")
+    largest = max(outline.edits, key=lambda edit: edit.size)
+    if outline.size <= _TINY_LINES and (phrase := rewritten(largest)) and outline.quotable(phrase.names[0]):
+        yield from placed(phrase.wording.format(outline.code(phrase.names[0])), outline.where([largest]))
     if places:
         yield Subject(f"{'rework' if min(added, removed) > _TINY_LINES * 2 else 'update'} {places}")
     if first_places:

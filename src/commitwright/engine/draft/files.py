@@ -10,6 +10,7 @@ from commitwright.engine.draft.habits import in_usual_words
 from commitwright.engine.draft.outline import Outline, Subject, is_most, label, labels, listed
 
 _MAX_LISTED_FILES = 2
+_PLURALS = {"ci": "CI configuration", "test": "tests", "docs": "docs", "build": "build configuration"}
 _LOCKFILE_WORDS = "update refresh bump lock file lockfile maintenance dependencies deps"
 
 
@@ -72,6 +73,8 @@ def any_change(outline: Outline) -> Iterator[Subject]:
         yield Subject(f"{_verb(files)} {labels(files)}")
     elif is_most(sum(edit.size for edit in outline.edits if edit.file.path == files[0].path), outline.size):
         yield Subject(f"{_verb(files[:1])} {label(files[0])}")
+    if len(roles := {file.role for file in files}) == 1 and (noun := _PLURALS.get(roles.pop())) and len(files) > 1:
+        yield Subject(f"{_verb(files)} {noun}")
     yield Subject(f"{_verb(files)} {names(files)}")
     yield Subject(f"{_verb(outline.change)} {len(outline.change)} file{'s' * (len(outline.change) > 1)}")
 

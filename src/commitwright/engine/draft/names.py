@@ -12,6 +12,8 @@ from commitwright.engine.draft.outline import IDENTIFIER, Outline, Subject, is_m
 from commitwright.engine.draft.phrases import is_keyword
 
 _MAX_NAMED = 2
+_MIN_TELLING_SHARE = 0.15
+"""Of the edited lines, for new definitions to stand for a change."""
 _MAX_OTHER_TOKENS = 4
 """For each replaced name, in a change that is about names."""
 _MIN_NAME_CHARS = 3
@@ -185,7 +187,7 @@ def _added(outline: Outline, added: list[_Defined], replaces: bool) -> Iterator[
     ):
         sure = outline.focused and 3 * _lines(added) >= outline.size
         yield from placed(f"extract {_listed(outline, added)}", outline.where(callers, "from"), sure)
-    if 3 * _lines(added) < outline.size:
+    if _lines(added) < _MIN_TELLING_SHARE * outline.size:
         return
     public = [item for item in added if item.is_public]
     chosen = (public or added)[:_MAX_NAMED]

@@ -23,6 +23,10 @@ _CONDITION = re.compile(r"(?:\} *)?(?:else +)?(?:if|elif|unless)\b")
 _ABSENCE = rf"if ?\(? ?(?:(?:!|not )({_PATH})|({_PATH}) (?:is None|===? (?:null|undefined|nil|NULL))) ?[):{{]"
 _CAST = r"\((?:const |unsigned |struct )*(?:\w+\*+|char|int|long|\w+_t)\)"
 _QUALIFIERS = ("const", "static", "volatile")
+_STATEMENTS = {
+    rf"(?:(?:const|let|var) )?({_PATH})(?: :?= |: )": "change the value of {}",
+    rf"(?:await |return )?({_PATH})\(": "change the {} call",
+}
 _LOGICAL = ("&&", "||", "and", "or")
 
 
@@ -37,6 +41,17 @@ class Phrase(NamedTuple):
 def describe(edit: Edit) -> Phrase | None:
     phrases = set(map(_of_swap, edit.swaps))
     return (phrases.pop() if len(phrases) == 1 else None) or _of_lines(edit)
+
+
+def rewritten(edit: Edit) -> Phrase | None:
+    """For a statement that is still there in another form. It says less than `describe`."""
+    if not (edit.old and edit.new):
+        return None
+    for pattern, wording in _STATEMENTS.items():
+        old, new = (re.match(pattern, lines[0].strip()) for lines in (edit.old, edit.new))
+        if old and new and old[1] == new[1] and is_name(_last(new[1])):
+            return Phrase(wording, (_last(new[1]),), exact=False)
+    return None
 
 
 def is_name(word: str) -> bool:
@@ -78,7 +93,7 @@ def _of_string(swap: Swap) -> Phrase | None:
 def _of_replacement(swap: Swap) -> Phrase | None:
     verb, (key, sign) = verb_for_value("".join(swap.old), "".join(swap.new)), ("", "", *swap.before)[-2:]
     if verb and sign in (":", "=") and is_name(key):
-        return Phrase(f"{verb} {{}}", (key,))
+        return Phrase(f"{verb} {{}}", (re.split(r"[^\w$-]", _joined(swap.before[-_NEARBY_TOKENS:-1]))[-1],))
     if (swap.old, swap.new) == ((".",), ("?.",)) and is_name(sign):
         return Phrase("handle missing {}", (sign,))
     if len(swap.old) == len(swap.new) == 1 and swap.old[0].isdigit() and swap.new[0].isupper():
@@ -121,7 +136,8 @@ def _of_operand(swap: Swap) -> Phrase | None:
 def _of_argument(swap: Swap) -> Phrase | None:
     tokens, callee = swap.old or swap.new, _open_call(swap.before)
     found = re.match(rf",?\{{?\*{{0,2}}({_PATH})(?![\w.(])", _joined(tokens))
-    if not (callee and found and "," in (tokens[0], tokens[-1]) and is_name(argument := _last(found[1]))):
+    whole = "," in (tokens[0], tokens[-1]) or swap.before[-1:] + swap.after[:1] == ("(", ")")
+    if not (callee and found and whole and is_name(argument := _last(found[1]))):
         return None
     if not _in_signature(swap):
         return Phrase("pass {} to {}" if swap.new else "stop passing {} to {}", (argument, callee))

@@ -176,10 +176,8 @@ def documents(outline: Outline) -> Iterator[Subject]:
         note = next((found[1].lower() for line in lines if (found := _NOTE.match(line))), "")
         noun = note.replace("info", "note") if note in ("tip", "warning", "info") else "note" if note else ""
         noun = noun or ("example" if any(map(_EXAMPLE.match, lines)) else "")
-        if noun and name:
-            yield from placed(f"add {noun} {'of' if noun == 'example' else 'on'} {name}", f" to {page}", sure)
-        elif noun:
-            yield from (Subject(f"add {noun} to {target}", sure and bool(section)) for target in targets)
+        if noun:
+            yield from (Subject(f"add {noun} to {target}", sure) for target in targets)
         elif len(lines) == 1 and (link := re.match(r"\s*[-*] \**\[([^\]]+)\]\(", lines[0])):
             yield from placed(f"add link to {facts.plain(link[1])}", f" in {page}", sure)
     if all(map(_in_code_block, edits)):

@@ -5,13 +5,14 @@ import re
 from commitwright.conventions.verbs import VERBS, inflect
 
 _MORE_VERBS = """
-abandon accumulate adapt assume attribute bundle cap clamp coerce complete compress confine connect consider continue
-count debug deduce delegate derive destroy discover display distinguish download dump elide embed evaluate execute
-fall favor favour finish flag fold follow free give group hold hydrate identify indicate intercept interpret isolate
-join kill leave locate lock look maintain map mock mount mutate notify offer place populate prioritize produce prompt
-protect prune purge query rebuild recognise recognize recompute reconnect recreate redirect refuse relax repeat
-request rerun restart resume reveal roll scan schedule select shadow signal silence spawn stay stream stub suggest
-surface take terminate tolerate translate turn unlock unregister upload widen yield
+abandon accumulate adapt allocate assume attribute bundle calculate cap clamp coalesce coerce complete compress
+confine connect consider continue count debug deduce delegate derive destroy discover display distinguish download
+dump elide embed evaluate execute fall favor favour finish flag flatten fold follow free gather give grant group hold
+hydrate identify indicate intercept interpret isolate join kill leave locate lock look lower maintain map mock mount
+mutate notify offer pad place populate postpone precompute prioritize produce prompt protect prune purge query rebuild
+recognise recognize recompute reconnect recreate redirect refuse relax repeat request rerun restart resume reveal roll
+scan schedule select shadow signal silence spawn stay stream stub suggest surface swallow take terminate throttle
+tolerate translate turn unescape unlock unregister unset upload widen yield
 """
 _VERBS = VERBS | frozenset(_MORE_VERBS.split())
 _THIRD_PERSON = {inflect(verb, "present"): verb for verb in _VERBS}
@@ -29,6 +30,9 @@ _CLAUSE_START = re.compile(
 _PHRASE_START = re.compile(r" (?=(?:in|for|with|via|from|on) )")
 _DETERMINERS = ("a", "an", "the", "all", "any", "no", "its", "their", "multiple", "of", "for", "with", "in", "on", "to")
 _LATE_PHRASE = re.compile(r"(?<!ed) (?=(?:in|for|via) )")
+_UNFINISHED = re.compile(
+    r"(?:\b(?:the|an?|to|of|and|or|but|is|are|so|even|only|ensure|check|sure|for|in|with|when|if|rather|both)|,)$"
+)
 _MIN_CUT_CHARS = 25
 _NO_ACTION = ("return", "be", "have", "work", "still", "stay", "continue", "pass", "test", "exist", "see")
 
@@ -111,7 +115,5 @@ def shortenings(sentence: str, min_words: int) -> list[str]:
         if len(form.split()) >= min_words
         and form.count("`") % 2 == 0
         and form.count("(") == form.count(")")
-        and not re.search(
-            r"\b(?:the|an?|to|of|and|or|is|are|so|even|only|ensure|check|sure|for|in|with|when|if)$", form
-        )
+        and not _UNFINISHED.search(form)
     ]

@@ -51,7 +51,8 @@ def settings(outline: Outline) -> Iterator[Subject]:
         yield from placed(f"{verb or 'update'} {named(changed)}", where * (not noun), sure and bool(verb or noun))
     elif 0 < len(added) <= _MAX_NAMED and one_sided:
         values = {after[key].lower() for key in added}
-        verb = "add" if noun else "enable" if values == {"true"} else "disable" if values == {"false"} else "set"
+        verb = "set" if where and not noun else "add"
+        verb = "enable" if values == {"true"} else "disable" if values == {"false"} else verb
         yield from placed(f"{verb} {named(added)}", "" if noun else where, sure)
     elif 0 < len(removed) <= _MAX_NAMED and one_sided:
         yield from placed(f"remove {named(removed)}", outline.where(edits, "from"), sure)

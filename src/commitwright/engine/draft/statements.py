@@ -153,7 +153,7 @@ def new_comment(outline: Outline) -> Iterator[Subject]:
     for edit in sorted(outline.edits, key=lambda edit: -edit.size):
         if edit.file.status != "modified" or not edit.new or any(map(_opens_function, [*edit.new, *edit.below[:1]])):
             continue
-        if edit.file.path.endswith(".py") and '"""' in "".join(edit.added):
+        if any(line.lstrip().startswith(('"""', "/**", "///")) for line in edit.added):
             continue
         # A comment that starts above the edit is an old one.
         if edit.above and COMMENT.match(edit.above[-1]) and COMMENT.match(edit.added[0]):
@@ -188,10 +188,12 @@ def _new_titles(outline: Outline) -> list[str]:
 
 def _not_reworded(new: list[str], old: list[str]) -> list[str]:
     earlier = [words(text) for text in old[: _MAX_TEXTS * _MAX_TEXTS]]
+    starts = [other for other in earlier if len(other) >= _MIN_WORDS]
     return [
         text
         for text in new[:_MAX_TEXTS]
         if all(SequenceMatcher(None, words(text), other).ratio() < _REWORDED_SIMILARITY for other in earlier)
+        and not any(words(text)[: len(start)] == start for start in starts)
     ]
 
 

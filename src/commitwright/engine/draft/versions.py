@@ -102,6 +102,7 @@ def dependencies(outline: Outline) -> Iterator[Subject]:
         yield Subject(f"replace {outline.code(removed[0])} with {outline.code(added[0])}", sure)
     elif len(bumped) == 1 and not (added or removed):
         yield Subject(_bump(outline.code(bumped[0]), before[bumped[0]].range, after[bumped[0]].range), sure)
+        yield Subject(f"update {outline.code(bumped[0])}", sure)
     elif bumped:
         owners = {name.rpartition("/")[0] for name in bumped}
         if len(owners) == 1 and re.match(r"@|.*/", owner := owners.pop()):
