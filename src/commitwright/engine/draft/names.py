@@ -150,7 +150,16 @@ def definitions(outline: Outline) -> Iterator[Subject]:
     if outline.form != "code" or outline.area == "test":
         return
     before, after = _defined(outline.edits, "old"), _defined(outline.edits, "new")
-    added, removed = _outermost(_only(after, before)), _outermost(_only(before, after))
+    # An overload, or a second implementation, has a name that the unchanged lines define too.
+    nearby = (line for file in {edit.file for edit in outline.edits} for line in file.lines(" "))
+    existing = {found.name for found in map(definition, set(nearby)) if found}
+    added, removed = (
+        [item for item in _outermost(_only(one, other)) if item.name not in existing]
+        for one, other in ((after, before), (before, after))
+    )
+    if len(added) == len(removed) == 1 and _is_renamed(removed[0], added[0]):
+        yield Subject(f"rename {_listed(outline, removed)} to {_listed(outline, added)}")
+        return
     homes = {item.name: item.edit.file.path for item in before}
     stayed = {item.name for item in after if homes.get(item.name) == item.edit.file.path}
     moved = _outermost([item for item in after if item.name in homes and item.name not in stayed])
@@ -160,7 +169,7 @@ def definitions(outline: Outline) -> Iterator[Subject]:
         )
         home, earlier = moved[0].edit.file, homes[moved[0].name]
         yield Subject(f"move {what} to {home.path if earlier.endswith(label(home)) else label(home)}", outline.focused)
-    if added:
+    if added and sum(file.status == "added" for file in outline.main_files) <= _MAX_NAMED:
         yield from _added(outline, added, replaces=bool(removed))
     if removed and 2 * _lines(removed) >= outline.size:
         sure = outline.focused and not added and len(removed) <= _MAX_NAMED
@@ -197,6 +206,8 @@ def _added(outline: Outline, added: list[_Defined], replaces: bool) -> Iterator[
         ]
         text = f"add {outline.code(used[0].name)}"
         yield Subject(f"{text} and use it in {outline.code(callers[0].place)}")
+    if 3 * _lines(added) < outline.size:
+        return
     sure = outline.focused and 0 < len(public) <= _MAX_NAMED and is_most(_lines(added), outline.size) and not callers
     sure = sure and chosen[0].kind != "constant" and 2 * _lines(public) >= _lines(added)
     owners = {item.owner for item in chosen}
@@ -205,6 +216,10 @@ def _added(outline: Outline, added: list[_Defined], replaces: bool) -> Iterator[
         where = f" to {label(chosen[0].edit.file)}"
     yield from placed(f"add {_listed(outline, chosen)}", where, sure)
     yield Subject(f"add {_listed(outline, chosen[:1])}")
+
+
+def _is_renamed(old: _Defined, new: _Defined) -> bool:
+    return old.edit is new.edit and len(old.lines) == len(new.lines) and old.kind == new.kind != "constant"
 
 
 def _defined(edits: list[Edit], side: str) -> list[_Defined]:
