@@ -117,6 +117,7 @@ def test_an_unsure_subject_still_names_what_changed(file, subject):
         ([FLUSH, ("test/net.js", "it('works', f)", "it('should send queued data in order', f)")], "order"),
         ([("a.js", "// Stop the old timer\nf()", "// Stop the old timer, which all others share\ng()")], "timer"),
         ([("a.py", "def go(a): ...", "@overload\ndef go(a: int): ...\ndef go(a): ...")], "add go"),
+        ([("docs/a.md", "## Use on CI", "## Use in CI\na\nb\nc\nd")], "add"),
         ([("docs/run.sh", "ls", "ls\n# Install tools\nmake")], "section"),
         ([("docs/a.md", "```sh\nls\n```", "```sh\nls\n# Install\n## Tools\n```")], "section"),
         ([("a.py", "n = total // size", "n = total // count")], "comment"),

@@ -35,7 +35,7 @@ def test_an_edit_to_the_engine_retrains_no_model_of_the_papers(stage):
 
 def test_imports_in_functions_constants_and_data_files_count():
     assert "papers/retrieval/__init__.py" in code("retrieve_nngen")
-    assert "engine/draft/weights.json" in code("tune")
+    assert "engine/small_model/weights.json" in code("tune")
     assert "evaluation/pages/templates/report.html" in code("report")
 
 

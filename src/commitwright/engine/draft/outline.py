@@ -88,9 +88,12 @@ class Outline:
     def focused(self) -> bool:
         """Whether `edits` are the whole point: all were read, and the rest of the change only goes with them."""
         read = {file.path for file in self.files if not file.omission and file.kind == "text" and file.has_edits}
-        return all(file.path in read for file in self.main_files) and (
-            self.area == "source" or is_most(self._weights[self.area], self._weights.total())
-        )
+        if not all(file.path in read for file in self.main_files):
+            return False
+        if self.area == "source":
+            return True
+        changes_imports = any(edit.has_imports for edit in self.all_edits if edit.file.role == "source")
+        return not changes_imports and is_most(self._weights[self.area], self._weights.total())
 
     @cached_property
     def places(self) -> list[str]:

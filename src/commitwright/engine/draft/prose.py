@@ -204,6 +204,10 @@ def _sections(outline: Outline, edits: list[Edit], added: int, removed: int) -> 
     gone, fresh = _outermost(old, new), _outermost(new, old)
     if len(gone) == len(fresh) == 1 and outline.size <= 2 * _MAX_SECTIONS:
         yield Subject(f"rename {_title(gone[0])} section to {_title(fresh[0])}", outline.focused)
+    if gone and fresh:  # one may be the other under a new title
+        if len(gone) == len(fresh) == 1:
+            yield Subject(f"rework {_title(fresh[0])} section")
+        return
     for verb, preposition, titles, side, lines in (
         ("add", "to", fresh, "new", added),
         ("remove", "from", gone, "old", removed),

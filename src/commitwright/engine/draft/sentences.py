@@ -25,7 +25,8 @@ _FINITE = re.compile(
 )
 _CLAUSE_START = re.compile(
     r",? (?=(?:when|whenever|if|unless|that|which|whose|where|because|since|so|while|until|after|before|once|even|but"
-    r"|otherwise|instead|rather|without|during|to avoid|to prevent|to ensure)\b)|[,;:] | \(| - "
+    r"|otherwise|instead|rather|without|during|to avoid|to prevent|to ensure)\b)"
+    r"|[;:] |, (?!.*\b(?:and|or)\b)| \(| - "  # a comma in a list ends no clause
 )
 _PHRASE_START = re.compile(r" (?=(?:in|for|with|via|from|on) )")
 _DETERMINERS = ("a", "an", "the", "all", "any", "no", "its", "their", "multiple", "of", "for", "with", "in", "on", "to")

@@ -151,7 +151,8 @@ def _differs(old: _Dependency, new: _Dependency) -> bool:
     """An action that is pinned to a commit can change while the version in its comment stays."""
     if (old.range or new.range) and "uses:" not in new.line:
         return old.range != new.range
-    return old.line.strip("- ,") != new.line.strip("- ,")
+    before, after = (item.line.partition(" #")[0].strip("- ,") for item in (old, new))
+    return before != after
 
 
 def _bump(name: str, old: str, new: str) -> str:
