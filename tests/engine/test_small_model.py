@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from commitwright.changes.diff import parse
 from commitwright.engine.inputs import in_context
-from commitwright.engine.prompt import completion_slots
 from commitwright.engine.small_model.analysis import ChangeAnalysis
 from commitwright.engine.small_model.digest import digest
 from commitwright.engine.small_model.prompt import completion_slots

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from commitwright.engine.small_model.analysis import ChangeAnalysis
 from commitwright.engine.inputs import Inputs
 from commitwright.engine.prompt import authors_reason, format_of, predicted_prefix
 from commitwright.engine.prompter import Prompt
+from commitwright.engine.small_model.analysis import ChangeAnalysis
 from commitwright.engine.small_model.digest import digest, key_words
 
 _DIGEST_SHARE = 0.36
