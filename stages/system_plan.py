@@ -10,7 +10,7 @@ from commitwright import disk
 from commitwright.engine.budgets import default_settings, format_for, room_for_diff
 from commitwright.engine.inputs import Options
 from commitwright.engine.method import Template
-from commitwright.engine.prompter import PromptSettings, builtin_template
+from commitwright.engine.prompter import PromptSettings
 from commitwright.errors import CommitwrightError
 from commitwright.evaluation.systems import SYSTEMS
 from commitwright.models.base import Backend, PromptFormat
@@ -58,7 +58,7 @@ def _prompt_settings(run: Run, name: str, template: Template, rendering: PromptF
         settings = replace(settings, diff_chars=writer.diff_chars, max_tokens=writer.max_tokens)
     own = getattr(entry, rendering)
     with checking(f"systems.{name}.{rendering}"):
-        text = _checked_template(Path(own) if own else builtin_template(template.name, rendering), template.slots)
+        text = _checked_template(Path(own), template.slots) if own else settings.template
     return replace(
         settings,
         template=text,

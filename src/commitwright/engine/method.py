@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Template:
     name: str
-    """Its files are prompts/NAME.chat.txt and prompts/NAME.completion.txt."""
+    """Its files are prompts/NAME.chat.txt, prompts/NAME.completion.txt and perhaps prompts/NAME.brief.txt."""
     slots: tuple[str, ...]
     fill: Callable[[Inputs, "PromptFormat"], "Prompt"]
 

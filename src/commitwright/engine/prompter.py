@@ -17,8 +17,8 @@ _SHRINK_ON_OVERFLOW = 4
 _FAULTS = {"empty": "was empty", "refused": "was a refusal", "cut_off": "was cut off"}
 
 
-def builtin_template(name: str, rendering: PromptFormat) -> Path:
-    return Path(__file__).parent.parent / "prompts" / f"{name}.{rendering}.txt"
+def builtin_template(name: str, kind: str) -> Path:
+    return Path(__file__).parent.parent / "prompts" / f"{name}.{kind}.txt"
 
 
 @dataclass(frozen=True)

@@ -49,5 +49,7 @@ def _with_hinted_type(inputs: Inputs) -> Inputs:
     return replace(inputs, type=hinted_type(inputs) or inputs.type)
 
 
-COMMITWRIGHT = Method(suggest, Template("commitwright", ("format", "diff", "precedents", "notes"), _prompt))
+COMMITWRIGHT = Method(
+    suggest, Template("commitwright", ("format", "diff", "precedents", "notes", "brief_notes"), _prompt)
+)
 DRAFT = Method(suggest)
