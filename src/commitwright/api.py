@@ -35,6 +35,10 @@ def suggest(
     `diff`, `amend` or `revisions` picks another change. Without `model`, the user's settings decide; "none" asks for
     the draft. A `dry_run` sends nothing, and gives only the prompt. Failures raise `CommitwrightError`.
     """
+    if not isinstance(body, bool | None):
+        raise CommitwrightError("body should be True, False or None")
+    if revisions == "":
+        raise CommitwrightError("revisions is empty; give a range such as main..HEAD, or None for the staged change")
     patch = diff.encode(errors="replace") if isinstance(diff, str) else diff
     found, pending = read_change(Path(repo).expanduser(), diff=patch, amend=amend, revisions=revisions)
     notes: list[str] = []

@@ -51,7 +51,7 @@ def test_it_is_suggested_and_checked(tmp_path, monkeypatch, commits):
     repo.append(NEW_READER)
     change = parse(repo.git("diff", "--cached"))
     context = HistoryIndex(Repo(repo.path), tmp_path / "index").query(change, repo.head())
-    message = draft.write(in_context(change, context))[0]
+    message = draft.suggest(in_context(change, context)).message
     assert message.startswith("[parser] add ")
 
     monkeypatch.chdir(repo.path)

@@ -74,6 +74,36 @@ def test_an_emoji_goes_where_history_has_it(history, expected):
     assert repaired("fix(calc): add two", history) == repaired(expected, history) == expected
 
 
+@pytest.mark.parametrize(
+    ("reply", "history", "options"),
+    [
+        ("release: v1.2.3", ANGULAR, {}),
+        ("fix: use color #333", ANGULAR, {}),
+        ("fix: support spread ...", ANGULAR, {}),
+        ("Prevent division by zero", [f"Add thing {number}" for number in range(12)], {}),
+        ("fix(calc): add two", ["Round up", "Add sums", "fix: use gcc"] * 4, {}),
+        ("fix: Absturz behoben", ANGULAR, {"language": "German"}),
+        ("fix: Add two [skip ci]", ANGULAR, {"instructions": "Start with a capital, and end with [skip ci]"}),
+        ("fix: add two\n\nTested-by: CI", ANGULAR, {"instructions": "End with Tested-by: CI"}),
+        ("fix: add two\n\nFixes #22", ANGULAR, {"feedback": "say that it fixes #22"}),
+        ("fix: add two\n\nBREAKING CHANGE: the total is higher", ANGULAR, {}),
+    ],
+)
+def test_repair_undoes_nothing_that_the_history_or_the_author_allows(reply, history, options):
+    assert repaired(reply, history, **options) == reply
+
+
+def test_an_amended_body_is_revised_on_request_and_keeps_its_trailers():
+    previous, reply = "wip\n\nIt is one.\n\nSigned-off-by: A <a@example.com>", "fix: add two\n\nIt is two."
+    assert repaired(reply, previous=previous) == previous.replace("wip", "fix: add two")
+    assert repaired(reply, previous=previous, body=True) == f"{reply}\n\nSigned-off-by: A <a@example.com>"
+
+
+def test_a_range_keeps_its_commits_trailers():
+    existing = ("wip\n\nFixes #9\nChange-Id: I12ab", "more")
+    assert repaired("fix: add two\n\nCloses #77", existing=existing) == "fix: add two\n\nFixes #9"
+
+
 def test_a_project_with_emoji_alone_gets_no_second_prefix():
     assert repaired("🐛 fix(calc): add two", ["✨ Add sums"]) == "🐛 Add two"
 
@@ -141,6 +171,14 @@ def test_the_room_for_the_diff_follows_the_model_and_the_setting(repo, model):
     assert (len(on_own_server) < 9000, last in on_own_server) == (True, False)
     assert last in repo.suggest("--show-prompt", "--model", "openai:any")
     assert last in repo.suggest("--show-prompt", env={"COMMITWRIGHT_DIFF_CHARS": "24000"})
+
+
+def test_a_model_of_a_few_billion_parameters_is_shown_no_history_to_copy(project, model):
+    project.commit("feat: count zebras", {"zoo.py": "zebras = 1\n"})
+    project.stage({"zoo.py": "zebras = 2\n"})
+    assert "count zebras" in project.suggest("--show-prompt", "--model", "qwen2.5:14b")
+    brief = project.suggest("--show-prompt", "--model", "llama3.2:3b")
+    assert ("count zebras" in brief, "+zebras = 2" in brief, 'Start it with "' in brief) == (False, True, True)
 
 
 def test_a_chosen_type_and_scope_hold_for_any_writer(project, model):

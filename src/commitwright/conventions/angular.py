@@ -26,7 +26,7 @@ def _header(found: re.Match[str] | None) -> Header | None:
 class Angular(Convention):
     PATTERN = "type(scope): subject, where the scope is optional"
     TYPES = TYPES
-    TOOL_TYPES = ("revert", "bump")
+    TOOL_TYPES = ("revert", "bump", "release")
     CAPITALISED = False
 
     def parse(self, line: str) -> Header | None:

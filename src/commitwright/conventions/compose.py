@@ -1,6 +1,7 @@
 """Puts a header into a project's style."""
 
 import re
+import sys
 from dataclasses import replace
 
 from commitwright.conventions import CONVENTIONS
@@ -12,9 +13,10 @@ from commitwright.conventions.verbs import inflect, verb_of
 
 _MIN_WORDS = 3
 _DANGLING = re.compile(
-    r"(?:[ ,;:(-]+(?:a|an|the|and|or|but|of|to|in|on|at|by|for|from|with|when|if|is|are|that|as|not|instead|than))*"
+    r"(?:[ ,;:(-]+(?:a|an|the|and|or|but|of|to|in|on|at|by|for|from|with|when|if|is|are|that|as|not|instead|than|so))*"
     r"[ ,;:(-]*$"
 )
+_FOLLOWS_A_NOUN = re.compile(r"(?:not|no longer|now|is|are|was|fails?|coverage) ")
 _SPAN_OR_WORD = re.compile(r"`[^`]*`|(?P<word>\w+(?:[./-]\w+)*)")
 
 
@@ -41,12 +43,17 @@ def compose(header: Header, style: Style, branch: str = "") -> str:
     return line(header, _truncate(subject, style.max_length - len(line(header, ""))))
 
 
+def fits(header: Header, style: Style, branch: str = "") -> bool:
+    """Whether `compose` keeps all of it."""
+    return len(compose(header, replace(style, max_length=sys.maxsize), branch)) <= style.max_length
+
+
 def _in_tense_and_case(header: Header, style: Style) -> str:
-    subject = " ".join(header.subject.split()).rstrip(".")
+    subject = re.sub(r"(?<!\.)\.$", "", " ".join(header.subject.split()))
     reworded = CONVENTIONS[style.convention].reword(replace(header, subject=subject))
     first, space, rest = (reworded or subject).partition(" ")
     verb = None if reworded else verb_of(first)
-    if verb and verb[1] == "imperative" and not rest.startswith("not "):
+    if verb and verb[1] == "imperative" and not _FOLLOWS_A_NOUN.match(rest):
         first = inflect(verb[0], style.tense)
     if re.fullmatch(r"[^\W\d_]+(?:['-][^\W\d_]+)?", first) and first[1:] == first[1:].lower():  # a word, not a name
         first = (first[0].upper() if style.capitalised else first[0].lower()) + first[1:]

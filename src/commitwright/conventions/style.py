@@ -46,6 +46,10 @@ class Style:
     ticket: Placement | None = None
     mixed_case: bool = False
     """Whether subjects often start in either case, so that a model's choice is left alone."""
+    prescribed: bool = False
+    """Whether settings name the convention. One that is only detected is a habit, from which a model may depart."""
+    some_prefixed: bool = False
+    """Whether many recent lines have a prefix, although most have none."""
     emoji_position: Position | None = None
     emojis: tuple[tuple[str, str], ...] = ()
     """The emoji that usually accompanies each type."""
@@ -72,6 +76,17 @@ class Style:
         if kind in self.types:
             return kind
         return synonym(kind, self.types) if self.type_synonyms else None
+
+    def allows_type(self, kind: str) -> bool:
+        """Unless the project lists its own types, those of release tools are allowed too."""
+        convention = CONVENTIONS[self.convention]
+        is_unrestricted = set(self.types) >= set(convention.TYPES) and not self.type_synonyms
+        return not self.types or kind in self.types or (is_unrestricted and kind in convention.TOOL_TYPES)
+
+    def is_example(self, line: str) -> bool:
+        """Whether a model may imitate this earlier line."""
+        header = self.parse(line) if self.follows(line) else None
+        return self.some_prefixed or bool(header and self.allows_type(header.type))
 
     def _with_listed_type(self, line: str) -> Header | None:
         header = CONVENTIONS[self.convention].parse_any_type(line)
@@ -118,6 +133,9 @@ def detect(subjects: Sequence[str], **fixed: Any) -> Style:
         max_length=_max_length(conforming),
         capitalised=_vote((text[0].isupper() for text in texts if text[0].isalpha()), convention.CAPITALISED),
         mixed_case="capitalised" not in fixed and _is_mixed([text[0].isupper() for text in texts if text[0].isalpha()]),
+        prescribed="convention" in fixed,
+        some_prefixed=not (convention.HAS_PREFIX or "convention" in fixed)
+        and _is_mixed([_convention_of(line) == _DEFAULT_CONVENTION for line in lines]),
         full_stop=_vote((text.endswith(".") for text in texts), False),
         tense=_vote((tense for _, tense in verbs), "imperative"),
         backticks=100 * sum("`" in text for text in texts) > _BACKTICK_PERCENT * len(texts),

@@ -4,7 +4,9 @@ import re
 
 from commitwright.changes.grounding import evidence, ungrounded
 from commitwright.changes.words import words
+from commitwright.conventions.compose import fits
 from commitwright.conventions.verbs import verb_of
+from commitwright.engine.asked_for import asked_for
 from commitwright.engine.body_habit import allows_body
 from commitwright.engine.candidates import candidates
 from commitwright.engine.inputs import Inputs
@@ -21,30 +23,48 @@ _GENERIC_WORDS = re.compile(
     r"typo|doc|test|readme|link|dep|version|format|comment|code|changelog|lint|warning|minor|some|file|mainten|grammar|word|spell"
 )
 _COPIED = 'Your last answer was "{}", which is the message of an earlier commit. Describe this change.'
+_TOO_LONG = 'Your last answer, "{}", had over {} characters. Say it in fewer words.'
 _UNUSABLE = "Your last answer held no commit message."
 
 
 def from_chat(inputs: Inputs, prompter: Prompter) -> Suggestion:
-    """If no candidate is the model's own description of this change, it is asked once more."""
+    """If no candidate is the model's own description of this change, or it is too long, it is asked once more."""
     options = inputs.options
-    shown = evidence(
-        inputs.change, options.branch, options.hint, options.feedback, options.last_message, *options.existing
-    )
+    shown = evidence(inputs.change, options.branch, asked_for(options), options.last_message, *options.existing)
     one_line = options.count == 1 and not allows_body(inputs)
     answer = prompter.ask(chat_prompt(inputs), one_line=one_line)
     if fault_of(answer.exchanges[-1].reply):
         return answer.suggesting([first_line(answer.text)])  # only a model that is being scored gets here
     own, copied = _sorted(answer, inputs, shown)
-    if asked_again := not own:
-        remark = _COPIED.format(first_line(copied[0])) if copied else _UNUSABLE
+    if remark := _objection(answer, own, copied, inputs):
         second = prompter.ask(chat_prompt(inputs, remark), one_line=one_line)
         answer = Answer(second.texts, (*answer.exchanges, *second.exchanges))
-        own, copied = _sorted(answer, inputs, shown)
+        again, copied = _sorted(answer, inputs, shown)
+        own = again or own
     if not (own or copied) and prompter.strict:
         raise CommitwrightError("the model's reply held no message for this change, twice")
     messages = own or copied or [""]
-    notes = [] if own else ["check the message: the model repeated an earlier commit's"]
-    return answer.suggesting(messages, [*notes, *_unknown_names(messages[0], inputs, shown)], asked_again)
+    notes = {
+        "check the message: the model repeated an earlier commit's": not own,
+        "check the message: its first line was too long, and was cut": _too_long(answer, inputs),
+        "the model wrote no body": options.body and "\n" not in messages[0],
+    }
+    found = [*(note for note, applies in notes.items() if applies), *_unknown_names(messages[0], inputs, shown)]
+    return answer.suggesting(messages, found, bool(remark))
+
+
+def _objection(answer: Answer, own: list[str], copied: list[str], inputs: Inputs) -> str:
+    if own:
+        return _TOO_LONG.format(line, inputs.context.style.max_length) if (line := _too_long(answer, inputs)) else ""
+    return _COPIED.format(first_line(copied[0])) if copied else _UNUSABLE
+
+
+def _too_long(answer: Answer, inputs: Inputs) -> str:
+    """The first line of a single message, if the project's limit would cut it."""
+    style, found = inputs.context.style, candidates(answer.text, inputs.context.style, inputs.options.count)
+    if len(found) != 1 or fits(header_of(first_line(found[0]), inputs), style, inputs.options.branch):
+        return ""
+    return first_line(found[0])[: 2 * style.max_length]
 
 
 def _sorted(answer: Answer, inputs: Inputs, shown: str) -> tuple[list[str], list[str]]:

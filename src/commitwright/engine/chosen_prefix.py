@@ -20,7 +20,8 @@ def with_chosen_prefix(options: Options, context: Context) -> Options:
     if convention.TYPE_IS_AREA:
         kind, scope = scope or kind, None
     elif kind and style.types and convention.HAS_PREFIX:
-        if (kind := style.listed_type(kind) or style.listed_type(kind.lower()) or "") == "":
+        kind = style.listed_type(kind) or style.listed_type(kind.lower()) or kind.lower()
+        if not style.allows_type(kind):
             raise CommitwrightError(f"the type '{options.type}' is not one of {', '.join(style.types)}")
     elif re.fullmatch("[a-z]+", kind):
         kind = convention.type_for(kind, context.types[0]) or kind
@@ -36,6 +37,6 @@ def with_chosen_prefix(options: Options, context: Context) -> Options:
 
 
 def apply_chosen_prefix(header: Header, options: Options) -> Header:
-    return replace(
-        header, type=options.type or header.type, scope=header.scope if options.scope is None else options.scope
-    )
+    if options.type and options.type != header.type:
+        header = replace(header, type=options.type, emoji="")
+    return header if options.scope is None else replace(header, scope=options.scope)

@@ -20,13 +20,13 @@ def history_section(context: Context, room: int) -> str:
         "The project's latest commits": list(context.recent[:_LATEST]),
     }
     lists = {
-        title: [line[:_SUBJECT_CHARS] for line in lines if context.style.follows(line)]
+        title: [line[:_SUBJECT_CHARS] for line in lines if context.style.is_example(line)]
         for title, lines in lists.items()
     }
     parts = _fitted(lists, int(room * _SUBJECTS_SHARE))
     for item in context.whole_messages:
         whole = f"A whole message{' by the author' * item.own}:\n{item.message[:_SUBJECT_CHARS]}\n\n{_start(item.body)}"
-        if sum(map(len, parts)) + len(whole) <= room:
+        if context.style.is_example(item.message) and sum(map(len, parts)) + len(whole) <= room:
             parts.append(whole.strip())
     return "\n\n".join(parts) or "(none yet)"
 

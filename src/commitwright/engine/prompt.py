@@ -9,6 +9,7 @@ from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.header import Header
 from commitwright.conventions.hints import read_hint
 from commitwright.conventions.message import body_of
+from commitwright.conventions.previous import read_previous
 from commitwright.conventions.trailers import announces_breaking
 from commitwright.engine.body_habit import body_wanted
 from commitwright.engine.history_section import history_section
@@ -33,7 +34,8 @@ def predicted_prefix(inputs: Inputs) -> str:
 
 def format_of(inputs: Inputs) -> str:
     style = inputs.context.style
-    return f"{CONVENTIONS[style.convention].PATTERN}; at most {style.max_length} characters"
+    pattern = "with or without a prefix, as in the history" if style.some_prefixed else None
+    return f"{pattern or CONVENTIONS[style.convention].PATTERN}; at most {style.max_length} characters"
 
 
 def authors_reason(inputs: Inputs) -> str:
@@ -43,13 +45,27 @@ def authors_reason(inputs: Inputs) -> str:
 
 
 def _slots(inputs: Inputs, remarks: tuple[str, ...], budget: int) -> dict[str, str]:
-    notes = [*_prefix_notes(inputs), *_author_notes(inputs, budget), *remarks, _body_note(inputs), _reply_note(inputs)]
+    wishes = [*_author_notes(inputs, budget), *remarks]
+    notes = [*_prefix_notes(inputs), *wishes, _body_note(inputs), _reply_note(inputs)]
     return {
         "format": format_of(inputs),
         "precedents": history_section(inputs.context, min(int(budget * _HISTORY_SHARE), _MAX_HISTORY_CHARS)),
         "diff": compact(inputs.change, budget),
         "notes": "\n".join(notes),
+        "brief_notes": "\n".join([*wishes, *_brief_form_notes(inputs), _reply_note(inputs)]),
     }
+
+
+def _brief_form_notes(inputs: Inputs) -> list[str]:
+    """A model that sees no history is told the prefix, and writes a body only on request."""
+    options = inputs.options
+    has_body = body_wanted(inputs) == "yes" and (options.body or options.hint)
+    notes = {
+        f'Start it with "{predicted_prefix(inputs)}".': CONVENTIONS[inputs.convention].HAS_PREFIX,
+        "After a blank line, add a short body.": has_body,
+        "Write the first line only.": not (has_body or options.feedback),
+    }
+    return [note for note, wanted in notes.items() if wanted]
 
 
 def _prefix_notes(inputs: Inputs) -> list[str]:
@@ -91,7 +107,9 @@ def _body_note(inputs: Inputs) -> str:
     whose, habit = ("author", author) if author.commits else ("project", project)
     manner = "in the manner and at the length of the examples. Give a reason only if the change or the author shows it."
     if (wanted := body_wanted(inputs)) == "no":
-        return "Write the first line only."
+        return "Write the first line only." + " The body stays as it is." * bool(
+            read_previous(inputs.options.previous).body
+        )
     if wanted == "yes":
         return f"After a blank line, add a short body, {manner}"
     if inputs.options.feedback:

@@ -108,7 +108,7 @@ class Session:
         """Runs a method with the user's model. A `dry_run` sends nothing, and gives only the prompt."""
         if inputs.change is _ALL_EXCLUDED and not dry_run:
             note = "every file of the change is excluded, so there is nothing to describe it by"
-            return Suggestion(DRAFT.write(inputs, None).messages[:1], notes=(note,))
+            return Suggestion(DRAFT.write(inputs, None).messages[:1], notes=(note,), sure=False)
         if method.template is None or not (self.model_name or dry_run):
             suggestion = method.write(inputs, None)
         else:

@@ -22,7 +22,7 @@ class Suggestion:
     """What the user should know, such as that the change seems to hold a secret."""
     exchanges: tuple[Exchange, ...] = field(default=(), repr=False)
     rejected: bool = field(default=False, repr=False)
-    """Whether the model had to be asked again, because its first answer did not describe this change."""
+    """Whether the model had to be asked again, because its first answer was too long or not about this change."""
     sure: bool = True
     """False for a draft that is true of the change but may miss its point, and so should be read before it is used."""
 

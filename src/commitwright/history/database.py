@@ -5,6 +5,7 @@ not even through word frequencies.
 """
 
 import json
+import re
 import sqlite3
 from collections import Counter
 from collections.abc import Sequence
@@ -32,6 +33,8 @@ _TABLES = (
     "CREATE TABLE traits (row INTEGER PRIMARY KEY, json TEXT)",
     "CREATE TABLE touched (path TEXT, row INTEGER, PRIMARY KEY (path, row)) WITHOUT ROWID",
 )
+_SQUASHED_SUBJECTS = re.compile(r"\* .+\n\n(?:.*\n)*?\* ")
+"""The list that GitHub makes of a pull request's commits, which no author would write."""
 _BODY_CHARS = 1000
 _MAX_PATCH_BYTES = 1 << 20  # a larger commit gives only its subject, so that none can hold up a run
 
@@ -100,6 +103,7 @@ class CommitDatabase:
         if whole and not change:
             subject = ""
         body = body_of(entry.message)[:_BODY_CHARS]
+        body = "" if _SQUASHED_SUBJECTS.match(body) else body
         values = entry.id, subject, is_routine(subject), person(entry.author), bool(body)
         row = self._db.execute("INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid or 0
         if body and change and len(change) == len(whole):  # a body may tell what an excluded file holds

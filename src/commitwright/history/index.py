@@ -26,7 +26,7 @@ from commitwright.history.prefix import examples_in, with_labels
 from commitwright.history.prefix.traits import traits_of
 from commitwright.history.subjects import WINDOW
 
-_FORMAT = 4  # raise it whenever the index or prefix/weights.json changes; the old folder is then dropped
+_FORMAT = 5  # raise it whenever the index or prefix/weights.json changes; the old folder is then dropped
 _DATABASE = "commits.sqlite"
 _RECENT_EXAMPLES = 10
 _SECONDS_FOR_LOCK = 3

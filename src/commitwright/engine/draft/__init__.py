@@ -1,11 +1,10 @@
 """The message that is written without a model. Rules describe the change, and each says whether it is sure."""
 
 import textwrap
-from dataclasses import replace
 
 from commitwright.changes.diff import FileChange
 from commitwright.conventions import CONVENTIONS
-from commitwright.conventions.compose import compose
+from commitwright.conventions.compose import fits
 from commitwright.conventions.header import Header
 from commitwright.engine.author_words import assemble, hint_as_body, hinted_header, hinted_type
 from commitwright.engine.draft import rules
@@ -16,7 +15,6 @@ from commitwright.engine.suggestion import Suggestion
 UNSURE_NOTE = "this draft may miss the point of the change; a capable model would do better (see --model)"
 
 _BODY_FILES = 8
-_ANY_LENGTH = 10_000
 
 
 def suggest(inputs: Inputs) -> Suggestion:
@@ -28,22 +26,13 @@ def suggesting(inputs: Inputs, found: list[Subject]) -> Suggestion:
     return Suggestion(tuple(_messages(inputs, found)), notes=() if sure else (UNSURE_NOTE,), sure=sure)
 
 
-def write(inputs: Inputs) -> list[str]:
-    return _messages(inputs, subjects(inputs))
-
-
 def subjects(inputs: Inputs) -> list[Subject]:
     """The best first. One that would have to be cut comes last, since what is left of it may be no phrase."""
     style = inputs.context.style
-    unlimited, accepts = replace(style, max_length=_ANY_LENGTH), CONVENTIONS[style.convention].accepts_subject
-
-    def fits(subject: Subject) -> bool:
-        header = Header(hinted_type(inputs) or inputs.type, inputs.scope, subject.text)
-        return len(compose(header, unlimited, inputs.options.branch)) <= style.max_length
-
+    kind, accepts = hinted_type(inputs) or inputs.type, CONVENTIONS[style.convention].accepts_subject
     fitting, long = [], []
     for subject in rules.subjects(Outline(inputs.change, inputs.context)):
-        if fits(subject):
+        if fits(Header(kind, inputs.scope, subject.text), style, inputs.options.branch):
             fitting.append(subject)
         else:
             long.append(Subject(subject.text))
