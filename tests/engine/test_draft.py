@@ -163,6 +163,12 @@ def test_a_routine_commit_takes_the_projects_own_words_if_they_claim_nothing_mor
     assert best(notes, earlier=earlier).text == "release notes for the v1.1.0 release"
 
 
+def test_a_bump_takes_the_prefix_of_earlier_bumps():
+    earlier = ["chore(release): 1.2.0", "feat(cli): add a flag", "build(deps): bump rollup to 4.1.0"]
+    inputs = inputs_for(("package.json", '"vite": "^5.0.1",', '"vite": "^6.0.0",'), earlier=earlier)
+    assert draft.suggest(inputs).message == "build(deps): update vite to 6.0.0"
+
+
 def test_a_long_sentence_loses_a_whole_clause():
     test = ("test/net.js", "", "it('flushes the data queue when the socket was closed by the other side', f)")
     assert best(FLUSH, test, max_length=50).text == "flush the data queue"

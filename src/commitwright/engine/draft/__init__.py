@@ -8,6 +8,7 @@ from commitwright.conventions.compose import fits
 from commitwright.conventions.header import Header
 from commitwright.engine.author_words import assemble, hint_as_body, hinted_header, hinted_type
 from commitwright.engine.draft import rules
+from commitwright.engine.draft.habits import usual_header
 from commitwright.engine.draft.outline import Outline, Subject
 from commitwright.engine.inputs import Inputs
 from commitwright.engine.suggestion import Suggestion
@@ -29,20 +30,26 @@ def suggesting(inputs: Inputs, found: list[Subject]) -> Suggestion:
 def subjects(inputs: Inputs) -> list[Subject]:
     """The best first. One that would have to be cut comes last, since what is left of it may be no phrase."""
     style = inputs.context.style
-    kind, accepts = hinted_type(inputs) or inputs.type, CONVENTIONS[style.convention].accepts_subject
+    accepts = CONVENTIONS[style.convention].accepts_subject
     fitting, long = [], []
     for subject in rules.subjects(Outline(inputs.change, inputs.context)):
-        if fits(Header(kind, inputs.scope, subject.text), style, inputs.options.branch):
+        if fits(_header(subject, inputs), style, inputs.options.branch):
             fitting.append(subject)
         else:
             long.append(Subject(subject.text))
     return sorted(fitting, key=lambda subject: (not subject.sure, not accepts(subject.text))) or long[::-1]
 
 
+def _header(subject: Subject, inputs: Inputs) -> Header:
+    if kind := hinted_type(inputs):
+        return Header(kind, inputs.scope, subject.text)
+    usual = usual_header(subject.text, inputs.context) if inputs.context.style.scope_use == "optional" else None
+    return usual or Header(inputs.type, inputs.scope, subject.text)
+
+
 def _messages(inputs: Inputs, found: list[Subject]) -> list[str]:
     """A hint that says what the change does goes before the subjects. Any other is the body."""
-    kind, options = hinted_type(inputs) or inputs.type, inputs.options
-    headers = [Header(kind, inputs.scope, subject.text) for subject in found]
+    headers, options = [_header(subject, inputs) for subject in found], inputs.options
     if hinted := hinted_header(inputs):
         headers.insert(0, hinted)
     body = [hint_as_body(inputs), _body(inputs) if options.body else ""]

@@ -26,8 +26,8 @@ _DEFINITION = re.compile(
     rf"(?!(?:if|for|while|switch|catch|function|func|return)\b)"
     rf"(?P<function_member>{NAME}) ?\([^()'\"]*\)(?:: [^;{{]+)? \{{$"
 )
-_HEADING = re.compile(r"(#{1,6}) +(.+)")
-_HEADING_EXTRAS = re.compile(r" +\{ ?#.*| +<.*| +#+$|\*|:$| \(\[?#\d.*")
+_HEADING = r"(#{1,6}) +(.+)"
+_HEADING_EXTRAS = r" +\{ ?#.*| +<.*| +#+$|\*|:$| \(\[?#\d.*"
 _UNDERLINES = "=-~^"
 
 Kind = Literal["function", "type", "constant", "impl"]
@@ -68,8 +68,8 @@ def headings(lines: Sequence[str], at_top: bool) -> dict[int, Heading]:
             fenced, known = not closes, True
         elif fenced:
             continue
-        elif (marked := _HEADING.match(line[:_MAX_LINE])) and (at_top or marked[1] != "#"):
-            found[number] = Heading(_HEADING_EXTRAS.sub("", facts.plain(marked[2])), len(marked[1]))
+        elif (marked := re.match(_HEADING, line[:_MAX_LINE])) and (at_top or marked[1] != "#"):
+            found[number] = Heading(re.sub(_HEADING_EXTRAS, "", facts.plain(marked[2])), len(marked[1]))
         elif line[:1].strip() and len(below) == len(line) and len(set(below)) == 1 and below[0] in _UNDERLINES:
             found[number] = Heading(facts.plain(line), _UNDERLINES.index(below[0]) + 1)
     return found

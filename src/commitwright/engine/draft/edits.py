@@ -9,7 +9,6 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from commitwright.changes.diff import FileChange
-from commitwright.changes.syntax import syntax_of
 from commitwright.engine.draft.definitions import Heading, definition, headings, indent_of
 
 Form = Literal["prose", "settings", "code"]
@@ -21,21 +20,21 @@ _MAX_LINE = 2000
 _MAX_COMPARED_TOKENS = 100
 _TOKEN = re.compile(r"""https?://[^\s)"'>`]+|(?<!\w)--\w[\w-]*|\d+(?:\.\d+)+|[\w$]+|&&|\|\||\?[?.]|[=!<>]=+|[-=]>|\S""")
 _TRAILING_COMMENTS = {
-    mark: re.compile(rf"""((?:[^"'`]|"[^"]*"|'[^']*'|`[^`]*`)*?\S)\s+{mark}(?: .*)?$""") for mark in ("//", "#")
+    mark: (rf"""((?:[^"'`]|"[^"]*"|'[^']*'|`[^`]*`)*?\S)\s+{mark}(?: .*)?$""") for mark in ("//", "#")
 }
 _IMPORT = re.compile(r"""\s*(?:import\b|from \S+ import |#\s*include|use [\w:]+.*[;{]$|export .* from |"[\w./-]+"$)""")
 _INLINE_TEST = re.compile(r"\s*(?:#\[(?:cfg\(test\)|\w*test\b)|mod tests\b)")
-_SECTION = re.compile(r"\[+([\w.:-]+)\]+$")
-_PROSE_FILE = re.compile(r"\.(?:mdx?|rst|adoc|ngdoc)$|(?:^|/)(?:readme|licen[sc]e|authors|notice)(?:\.txt)?$", re.I)
-_SETTINGS_FILE = re.compile(r"\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|properties|xml|txt|in|mod)$|(?:^|/)\.[\w-]+$")
+_SECTION = r"\[+([\w.:-]+)\]+$"
+_PROSE_FILE = r"(?i)\.(?:mdx?|rst|adoc|ngdoc)$|(?:^|/)(?:readme|licen[sc]e|authors|notice)(?:\.txt)?$"
+_SETTINGS_FILE = r"\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|properties|xml|txt|in|mod)$|(?:^|/)\.[\w-]+$"
 
 
 def form_of(file: FileChange) -> Form:
-    if file.role == "changelog" or _PROSE_FILE.search(file.path):
+    if file.role == "changelog" or re.search(_PROSE_FILE, file.path):
         return "prose"
     if file.path.endswith(".txt") and file.role == "docs":
         return "prose"
-    return "settings" if _SETTINGS_FILE.search(file.path) else "code"
+    return "settings" if re.search(_SETTINGS_FILE, file.path) else "code"
 
 
 class Swap(NamedTuple):
@@ -92,7 +91,7 @@ class Edit:
             return self.section
         depth = min(map(indent_of, filter(str.strip, self.removed + self.added)), default=0)
         for line in reversed([self.hunk_heading, *self.above]):
-            if self.form == "settings" and (section := _SECTION.match(line)):
+            if self.form == "settings" and (section := re.match(_SECTION, line)):
                 return "" if line is self.hunk_heading else section[1]
             if indent_of(line) >= depth or not re.match(
                 r"\s*(?!\w+:$)[\w$}]" if self.form == "code" else r"\s*\S", line
@@ -146,9 +145,15 @@ class Edit:
 
     def without_trailing_comment(self, line: str) -> str:
         for mark, pattern in _TRAILING_COMMENTS.items():
-            if f" {mark}" in line and mark in syntax_of(self.file.path, "").comment and (found := pattern.match(line)):
+            if f" {mark}" in line and mark in _comment_pattern(self.file.path) and (found := re.match(pattern, line)):
                 return found[1]
         return line
+
+
+def _comment_pattern(path: str) -> str:
+    from commitwright.changes.syntax import syntax_of  # imported late, as few changes need it
+
+    return syntax_of(path, "").comment
 
 
 def _shared_start(old: tuple[str, ...], new: tuple[str, ...]) -> int:

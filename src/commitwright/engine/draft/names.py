@@ -17,7 +17,7 @@ _MIN_TELLING_SHARE = 0.15
 _MAX_OTHER_TOKENS = 4
 """For each replaced name, in a change that is about names."""
 _MIN_NAME_CHARS = 3
-_OPTION = re.compile(r"\s+(?:readonly )?(\w+)\??: ")
+_OPTION = r"\s+(?:readonly )?(\w+)\??: "
 _TRAIT = re.compile(r"impl(?:<.*?>)? (?:\w+::)*(?P<trait>\w+(?:<.*>)?) for (?P<type>\w+|\(.*\))")
 _DEPRECATION = re.compile(r"@deprecated|DeprecationWarning|#\[deprecated|// Deprecated:|\.\. deprecated::", re.I)
 
@@ -94,7 +94,7 @@ def new_option(outline: Outline) -> Iterator[Subject]:
         for edit in outline.edits
         if not any(map(definition, edit.new))
         for line in edit.new
-        if (option := _OPTION.match(line)) and option[1] not in old
+        if (option := re.match(_OPTION, line)) and option[1] not in old
         if option[1] in titles or ("?:" in line and re.search(r"(?:Options|Config)$", edit.place))
     }
     documented = [name for name in found if name in titles]
@@ -140,7 +140,7 @@ def deprecated(outline: Outline) -> Iterator[Subject]:
                 below = next((text for text in lines[number + 1 :] if not COMMENT.match(text)), "")
                 if found := definition(below):
                     names.append(found.name)
-                elif option := _OPTION.match(below):
+                elif option := re.match(_OPTION, below):
                     names.append(option[1])
     if 0 < len(names := list(dict.fromkeys(names))) <= _MAX_NAMED:
         yield Subject(f"deprecate {listed(map(outline.code, names))}", outline.size <= 10 * len(names))

@@ -17,14 +17,13 @@ _MAX_SECTIONS = 2
 _MAX_REWORDED_TOKENS = 24
 _MIN_REWRITTEN_LINES = 40
 _MIN_TYPO_SIMILARITY = 0.75
+_MIN_RETITLED_SIMILARITY = 0.6
 _MOSTLY_COMMENTS = 0.9
 _FUNCTION_WORDS = "a an the it its is are be to of in on at for that this has have was were do does s all and ' , ."
 _SMALL_WORDS = frozenset(_FUNCTION_WORDS.split())
 _MAX_GRAMMAR_TOKENS = 2
-_OPPOSITE_STARTS = re.compile(r"^(?:un|in|im|non|dis|en|de|ex|re|min|max)")
-_NOTE = re.compile(
-    r"\s*(?::::+ ?|> ?\[!|\.\. |!!! |/// |::|> \*\*)(note|tip|warning|info|important|caution|danger)", re.I
-)
+_OPPOSITE_STARTS = r"^(?:un|in|im|non|dis|en|de|ex|re|min|max)"
+_NOTE = r"(?i)\s*(?::::+ ?|> ?\[!|\.\. |!!! |/// |::|> \*\*)(note|tip|warning|info|important|caution|danger)"
 _EXAMPLE = re.compile(r"\s*(?:```\w|\.\. code-block::)")
 _DIRECTIVE = re.compile(r"type: ignore|noqa|pragma|eslint-|@ts-|go:build|nolint|pylint:|prettier-ignore")
 
@@ -83,7 +82,7 @@ def _is_respelling(swap: Swap) -> bool:
     old, new = ("".join(side).lower().replace("-", "").replace("'", "") for side in swap[:2])
     if not (old.isalpha() and new.isalpha()):
         return False
-    if old != new and {old, _OPPOSITE_STARTS.sub("", old)} & {new, _OPPOSITE_STARTS.sub("", new)}:
+    if old != new and {old, re.sub(_OPPOSITE_STARTS, "", old)} & {new, re.sub(_OPPOSITE_STARTS, "", new)}:
         return False
     return sorted(old) == sorted(new) or SequenceMatcher(None, old, new).ratio() >= _MIN_TYPO_SIMILARITY
 
@@ -173,7 +172,7 @@ def documents(outline: Outline) -> Iterator[Subject]:
     targets = [f"{section} of {page}", section, page] if section else [page]
     lines, name = [line for edit in edits for line in edit.new], _mentioned(outline, edits)
     if not removed:
-        note = next((found[1].lower() for line in lines if (found := _NOTE.match(line))), "")
+        note = next((found[1].lower() for line in lines if (found := re.match(_NOTE, line))), "")
         noun = note.replace("info", "note") if note in ("tip", "warning", "info") else "note" if note else ""
         noun = noun or ("example" if any(map(_EXAMPLE.match, lines)) else "")
         if noun:
@@ -204,7 +203,11 @@ def _sections(outline: Outline, edits: list[Edit], added: int, removed: int) -> 
     gone, fresh = _outermost(old, new), _outermost(new, old)
     if len(gone) == len(fresh) == 1 and outline.size <= 2 * _MAX_SECTIONS:
         yield Subject(f"rename {_title(gone[0])} section to {_title(fresh[0])}", outline.focused)
-    if gone and fresh:  # one may be the other under a new title
+    if any(
+        SequenceMatcher(None, one, other).ratio() >= _MIN_RETITLED_SIMILARITY
+        for one in gone[:_MAX_SMALL_EDITS]
+        for other in fresh[:_MAX_SECTIONS]
+    ):
         if len(gone) == len(fresh) == 1:
             yield Subject(f"rework {_title(fresh[0])} section")
         return

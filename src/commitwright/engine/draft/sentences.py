@@ -17,21 +17,21 @@ tolerate translate turn unescape unlock unregister unset upload widen yield
 _VERBS = VERBS | frozenset(_MORE_VERBS.split())
 _THIRD_PERSON = {inflect(verb, "present"): verb for verb in _VERBS}
 _PAST = {inflect(verb, "past"): verb for verb in ("add", "fix", "remove", "drop", "deprecate", "rename", "improve")}
-_MODAL = re.compile(r"(?:(?:it|we) )?(?:should|must) ", re.I)
+_MODAL = r"(?i)(?:(?:it|we) )?(?:should|must) "
 _NEGATION = re.compile(r"(?:(?:it|we) )?(?:(?:should|must|does|do|will) not|(?:should|does|do)n't|never) ", re.I)
-_ADVERB = re.compile(r"(?:always|only|correctly|properly|gracefully|automatically|also) ", re.I)
+_ADVERB = r"(?i)(?:always|only|correctly|properly|gracefully|automatically|also) "
 _FINITE = re.compile(
     r"is|are|was|were|has|have|does|do|can|cannot|will|should|must|would|may|might|works?|fails|throws|\w+n't"
 )
-_CLAUSE_START = re.compile(
+_CLAUSE_START = (
     r",? (?=(?:when|whenever|if|unless|that|which|whose|where|because|since|so|while|until|after|before|once|even|but"
     r"|otherwise|instead|rather|without|during|to avoid|to prevent|to ensure)\b)"
     r"|[;:] |, (?!.*\b(?:and|or)\b)| \(| - "  # a comma in a list ends no clause
 )
-_PHRASE_START = re.compile(r" (?=(?:in|for|with|via|from|on) )")
+_PHRASE_START = r" (?=(?:in|for|with|via|from|on) )"
 _DETERMINERS = ("a", "an", "the", "all", "any", "no", "its", "their", "multiple", "of", "for", "with", "in", "on", "to")
 _LATE_PHRASE = re.compile(r"(?<!ed) (?=(?:in|for|via) )")
-_UNFINISHED = re.compile(
+_UNFINISHED = (
     r"(?:\b(?:the|an?|to|of|and|or|but|is|are|so|even|only|ensure|check|sure|for|in|with|when|if|rather|both)|,)$"
 )
 _MIN_CUT_CHARS = 25
@@ -41,9 +41,9 @@ _NO_ACTION = ("return", "be", "have", "work", "still", "stay", "continue", "pass
 def as_imperative(sentence: str, *, past: bool = False) -> str:
     """Gives "do not throw" for "should not throw", and nothing if the sentence does not open with its verb."""
     lead, certain = "", False
-    if opening := _NEGATION.match(sentence) or _MODAL.match(sentence):
+    if opening := _NEGATION.match(sentence) or re.match(_MODAL, sentence):
         lead, certain, sentence = "do not " * (opening.re is _NEGATION), True, sentence[opening.end() :]
-    if adverb := _ADVERB.match(sentence):
+    if adverb := re.match(_ADVERB, sentence):
         lead, sentence = lead + adverb[0].lower().replace("also ", ""), sentence[adverb.end() :]
     first, _, rest = sentence.partition(" ")
     word = first.lower()
@@ -62,7 +62,9 @@ def as_imperative(sentence: str, *, past: bool = False) -> str:
 
 def is_command(sentence: str) -> bool:
     """Whether it opens with a bare verb or its negation. In a comment, "Uses ..." only describes."""
-    return bool(_NEGATION.match(sentence) or _ADVERB.match(sentence)) or sentence.partition(" ")[0].lower() in _VERBS
+    return (
+        bool(_NEGATION.match(sentence) or re.match(_ADVERB, sentence)) or sentence.partition(" ")[0].lower() in _VERBS
+    )
 
 
 def _second_verb(found: re.Match[str]) -> str:
@@ -74,7 +76,7 @@ def _second_verb(found: re.Match[str]) -> str:
 
 def is_statement(sentence: str, *, only_auxiliaries: bool = False) -> bool:
     """Whether its main clause has a subject and then a finite verb."""
-    words = _CLAUSE_START.split(sentence)[0].lower().split()
+    words = re.split(_CLAUSE_START, sentence)[0].lower().split()
     if any(map(_FINITE.fullmatch, words[1:])):
         return True
     return not only_auxiliaries and any(
@@ -91,7 +93,7 @@ def as_fact(statement: str) -> str:
     if not found:
         return re.sub(r"^(?:The|An?)\b", lambda article: article[0].lower(), statement)
     subject, negated, verb, rest = found.groups()
-    head = _PHRASE_START.split(subject)[0]
+    head = re.split(_PHRASE_START, subject)[0]
     plural = re.search(r"[^su]s$", head) is not None
     if verb == "be":
         return f"{subject} {'are' if plural else 'is'}{' not' * bool(negated)}{rest}"
@@ -102,7 +104,7 @@ def as_fact(statement: str) -> str:
 
 def shortenings(sentence: str, min_words: int) -> list[str]:
     """The sentence, and then without each of its closing clauses. A negation keeps the condition that limits it."""
-    ends = [found.start() for found in _CLAUSE_START.finditer(sentence)]
+    ends = [found.start() for found in re.finditer(_CLAUSE_START, sentence)]
     if re.search(r"\b(?:not|only|never)\b", sentence):
         ends = [
             end for end in ends if not re.match(r",? (?:when|if|unless|that|while|until|after|before)", sentence[end:])
@@ -116,5 +118,5 @@ def shortenings(sentence: str, min_words: int) -> list[str]:
         if len(form.split()) >= min_words
         and form.count("`") % 2 == 0
         and form.count("(") == form.count(")")
-        and not _UNFINISHED.search(form)
+        and not re.search(_UNFINISHED, form)
     ]

@@ -9,7 +9,7 @@ from commitwright.engine.draft.outline import Outline, Subject, label, listed, p
 
 _MAX_NAMED = 2
 _JOB_INDENT = 2
-_NUMBER = re.compile(r"\d[\d_]{0,15}(?:\.\d+)?")
+_NUMBER = r"\d[\d_]{0,15}(?:\.\d+)?"
 _STEP_KEYS = ("name", "run", "uses")
 _TRIGGERS = ("push", "pull_request", "schedule", "workflow_dispatch", "workflow_call", "merge_group")
 _VAGUE_KEYS = ("args", "with", "id", "if", "env", "name", "files", "options")
@@ -56,7 +56,7 @@ def settings(outline: Outline) -> Iterator[Subject]:
         yield from placed(f"{verb} {named(added)}", "" if noun else where, sure)
     elif 0 < len(removed) <= _MAX_NAMED and one_sided:
         yield from placed(f"remove {named(removed)}", outline.where(edits, "from"), sure)
-    elif len(added) == len(removed) == 1 and not changed:
+    elif len(added) == len(removed) == 1 and not changed and all(edit.old and edit.new for edit in edits):
         yield from placed(f"replace {named(removed)} with {named(added)}", where, sure)
     elif 0 < len(keys := [*changed, *added, *removed]) <= _MAX_NAMED:
         yield from placed(f"update {named(keys)}", where)
@@ -69,7 +69,7 @@ def verb_for_value(old: str, new: str) -> str:
     """How a flag or a number changed. Empty for any other value."""
     if {old.lower(), new.lower()} == {"true", "false"}:
         return "enable" if new.lower() == "true" else "disable"
-    if _NUMBER.fullmatch(old) and _NUMBER.fullmatch(new):
+    if re.fullmatch(_NUMBER, old) and re.fullmatch(_NUMBER, new):
         before, after = ([int(part.replace("_", "")) for part in value.split(".")] for value in (old, new))
         if len(before) == len(after) == 1 and before != after:
             return "increase" if after > before else "decrease"

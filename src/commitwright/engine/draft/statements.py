@@ -21,14 +21,14 @@ _LATER_TITLE_PENALTY = 0.25
 _STEM_CHARS = 5
 _LINES_FOR_A_TITLE, _LINES_FOR_A_COMMENT, _LINES_FOR_AN_UNSURE_COMMENT = 120, 12, 60
 """The largest edits that one test's title, or one comment, is taken to describe."""
-_TITLE = re.compile(
+_TITLE = (
     r"\s*(?:QUnit\.)?(?:it|test)(?:\.(?!describe|step)\w+(?:\((?:[^()]|\([^()]*\))*\))?)*"
     r"""\(\s*(["'`])(.{4,150}?)\1"""
 )
-_TEST_FUNCTION = re.compile(r"\s*(?:async )?(?:def|fn|func|(?:public )?void) +[tT]est")
-_TICKET = re.compile(r"\s*\((?:issue )?(?:#|gh-|trac-)\d.*?\)|\s*(?:issue )?(?:#|gh-|trac-)\d+:?")
-_NOISE = re.compile(r"TODO|FIXME|https?:|eslint|@ts-|noqa|[{};=]|%[sdijo#]|\$\w|\\")
-_UNCHANGED = re.compile(r"do not|allow|keep|leave|accept|preserve|ensure")
+_TEST_FUNCTION = r"\s*(?:async )?(?:def|fn|func|(?:public )?void) +[tT]est"
+_TICKET = r"\s*\((?:issue )?(?:#|gh-|trac-)\d.*?\)|\s*(?:issue )?(?:#|gh-|trac-)\d+:?"
+_NOISE = r"TODO|FIXME|https?:|eslint|@ts-|noqa|[{};=]|%[sdijo#]|\$\w|\\"
+_UNCHANGED = r"do not|allow|keep|leave|accept|preserve|ensure"
 """How a title opens if it follows the main case, and pins down what the change leaves alone."""
 _COMMON = frozenset(words("the an to in for of on and or with from when if is are be it not do should as by that this"))
 
@@ -43,11 +43,11 @@ def changelog_entry(outline: Outline) -> Iterator[Subject]:
         [entry for edit in edits for entry in (*facts.list_items(edit.removed), *edit.old)],
     )
     for entry in entries if len(entries) <= _MAX_ENTRIES else []:
-        text = _TICKET.sub("", header.subject if (header := angular.parse(entry)) else entry)
+        text = re.sub(_TICKET, "", header.subject if (header := angular.parse(entry)) else entry)
         if passive := re.fullmatch(r"(?:The )?(.+) (?:is|are) (deprecate|remove)d", text):
             text = f"{passive[2]} {passive[1]}"
         command = as_imperative(text, past=True)
-        if not _NOISE.search(text) and (command or is_statement(text)):
+        if not re.search(_NOISE, text) and (command or is_statement(text)):
             # Any other statement may describe the problem, and not its solution.
             sure = len(entries) == 1 and bool(command or re.search(r"\b(?:now|no longer)\b", text))
             yield from (Subject(form, sure) for form in shortenings(command or text, _MIN_WORDS - 1))
@@ -79,7 +79,7 @@ def tested_behaviour(outline: Outline) -> Iterator[Subject]:
     for number in sorted(range(min(len(sentences), _FEW_TITLES)), key=fit, reverse=True):
         sentence, title = sentences[number]
         shared = len(_stems([title]) & edited)
-        if not (sentence and shared) or title in of_helpers or (number and _UNCHANGED.match(sentence)):
+        if not (sentence and shared) or title in of_helpers or (number and re.match(_UNCHANGED, sentence)):
             continue
         central = number == 0 and shared > 1 and len(titles) <= _FEW_TITLES and outline.size <= _LINES_FOR_A_TITLE
         for form in shortenings(sentence, _MIN_WORDS):
@@ -98,7 +98,7 @@ def _titles_of_tests_calling(functions: set[str], edit: Edit) -> Iterator[str]:
     """Such a test describes one detail of a new function, and not what the change is for."""
     titles: list[str] = []
     for line in edit.added if edit.file.role == "test" else []:
-        if _TITLE.match(line):
+        if re.match(_TITLE, line):
             titles = _titles([line])
         elif functions.intersection(re.findall(r"(\w+)\(", line)):
             yield from titles
@@ -134,7 +134,7 @@ def tests_alone(outline: Outline) -> Iterator[Subject]:
         skips = [sum(".skip" in line for edit in edits for line in getattr(edit, side)) for side in ("old", "new")]
         verb = "skip" if skips[1] > skips[0] else "enable" if skips[1] < skips[0] else ""
         same_calls = all(
-            _TITLE.sub("", a) == _TITLE.sub("", b) for e in edits for a, b in zip(e.old, e.new, strict=False)
+            re.sub(_TITLE, "", a) == re.sub(_TITLE, "", b) for e in edits for a, b in zip(e.old, e.new, strict=False)
         )
         if verb or (same_calls and _titles(old[0].old)):
             what = "a test" if len(new) == 1 else f"{len(new)} tests"
@@ -159,7 +159,7 @@ def new_comment(outline: Outline) -> Iterator[Subject]:
         if edit.above and COMMENT.match(edit.above[-1]) and COMMENT.match(edit.added[0]):
             continue
         for comment in _not_reworded(facts.comments(edit.added)[:1], old):
-            sentence = as_imperative(comment) if is_command(comment) and not _NOISE.search(comment) else ""
+            sentence = as_imperative(comment) if is_command(comment) and not re.search(_NOISE, comment) else ""
             if sentence and not sentence.startswith(("note", "do not do", "support:", "find", "get")):
                 sure = outline.focused and outline.size <= _LINES_FOR_A_COMMENT and 2 * edit.size >= outline.size
                 for form in shortenings(sentence.partition(" (")[0], _MIN_WORDS):
@@ -171,12 +171,12 @@ def _opens_function(line: str) -> bool:
 
 
 def _opens_test(line: str) -> bool:
-    return bool(_TITLE.match(line) or _TEST_FUNCTION.match(line))
+    return bool(re.match(_TITLE, line) or re.match(_TEST_FUNCTION, line))
 
 
 def _titles(lines: Iterable[str]) -> list[str]:
-    found = (_TICKET.sub("", title[2]).strip(" .") for line in lines if (title := _TITLE.match(line)))
-    return [title for title in dict.fromkeys(found) if title and not _NOISE.search(title)]
+    found = (re.sub(_TICKET, "", title[2]).strip(" .") for line in lines if (title := re.match(_TITLE, line)))
+    return [title for title in dict.fromkeys(found) if title and not re.search(_NOISE, title)]
 
 
 def _new_titles(outline: Outline) -> list[str]:

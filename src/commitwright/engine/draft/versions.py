@@ -1,7 +1,7 @@
 """Subjects for releases, and for dependencies and tools that are bumped, added or removed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from commitwright.engine.draft.edits import COMMENT, Edit
@@ -11,7 +11,7 @@ from commitwright.engine.draft.outline import Outline, Subject, is_most, listed
 _MAX_NAMED = 3
 _RELEASE_WORDS = "release bump version prepare publish"
 _NOTES_WORDS = "update sync add release notes changelog"
-_OWN_VERSION = re.compile(rf"""\s*(?:(?:export|const|var) )*["']?_*version_*["']? *[:=] *["']?v?({VERSION})""", re.I)
+_OWN_VERSION = rf"""(?i)\s*(?:(?:export|const|var) )*["']?_*version_*["']? *[:=] *["']?v?({VERSION})"""
 # A long run of digits and letters with no dot is more likely a secret than a version.
 _NUMBER = r"(?:\d{1,4}(?:\.[\dx*]{1,10}){1,3}(?:[-+.]?[a-z]+[\w.]{0,20}|-\d+)?|\d{1,2}\b)"
 _RANGE = rf"(?:[\^~<>=!]=? *)?v?{_NUMBER}(?:(?:, *| +| *\|\| *)(?:[\^~<>=!]=? *)?{_NUMBER}){{0,5}}"
@@ -57,17 +57,18 @@ class _Dependency(NamedTuple):
 
 def release(outline: Outline) -> Iterator[Subject]:
     edits = [edit for edit in outline.all_edits if edit.form != "prose" and edit.size]
-    old, new = (
-        [found[1] for edit in edits for line in getattr(edit, side) if (found := _OWN_VERSION.match(line))]
-        for side in ("old", "new")
-    )
+    old, new = (_own_versions(line for edit in edits for line in getattr(edit, side)) for side in ("old", "new"))
     if not (old and len(set(new)) == 1 and new[0] not in old):
         return
     if is_most(sum(new[0] in line for edit in edits for line in edit.new), sum(len(edit.new) for edit in edits)):
         has_notes = any(file.role == "changelog" for file in outline.change) and "dev" not in new[0]
         verb = "bump" if _numbers(new[0]) >= _numbers(old[0]) else "set"
-        usual = in_usual_words(outline, _RELEASE_WORDS, version=new[0]) if has_notes else ""
+        usual = in_usual_words(outline, _RELEASE_WORDS, "release|version", new[0]) if has_notes else ""
         yield Subject(usual or (f"release {new[0]}" if has_notes else f"{verb} version to {new[0]}"), True)
+
+
+def _own_versions(lines: Iterable[str]) -> list[str]:
+    return [found[1] for line in lines if "version" in line.lower() and (found := re.match(_OWN_VERSION, line))]
 
 
 def release_notes(outline: Outline) -> Iterator[Subject]:
@@ -128,7 +129,8 @@ def _declared(edits: list[Edit], side: str) -> dict[str, _Dependency]:
 
 def _declaration(line: str, edit: Edit) -> tuple[str, _Dependency] | None:
     text, path = line.strip(), edit.file.path
-    if not text or COMMENT.match(text):
+    is_program = edit.form == "code" and edit.file.role != "build" and not ("Dockerfile" in path or ".bazel" in path)
+    if is_program or not text or COMMENT.match(text):
         return None
     if (tool := _VERSION_FILES.get(path.rpartition("/")[2])) and re.fullmatch(_RANGE, text):
         return tool, _Dependency(text, text, path)
