@@ -185,6 +185,16 @@ corpora:
     reference: commitwright
     judge: {model: "batch:large", against: recent}
 
+  # Models that run in the process. Only the judge is reached through batch files.
+  replay_local:
+    sources: *replayed
+    filters: {format: null, drop_bots: true, drop_routine: true, newest: 100}
+    split: {by: replay, test: 6, every: 18, valid: 0}
+    model: "local:HuggingFaceTB/SmolLM3-3B"
+    systems: [draft, recent, commitwright, commitwright_1700m, commitwright_135m]
+    reference: commitwright
+    judge: {model: "batch:large", against: recent}
+
 classifier:
   use: linear
   encoder:
@@ -256,6 +266,8 @@ systems:
   recent: {}
   draft: {}
   commitwright: {}
+  commitwright_1700m: {method: commitwright, model: "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"}
+  commitwright_135m: {method: commitwright, model: "local:HuggingFaceTB/SmolLM2-135M-Instruct"}
   commitwright_tuned: {}
 
 # make ablation NAME=chunks
