@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, islice
 
-from commitwright.changes import facts, noise
+from commitwright.changes import facts, noise, repetition
 from commitwright.changes.diff import Change, FileChange
-from commitwright.changes.shorten import CUT, shorten
+from commitwright.changes.shorten import CUT, shorten_evenly
 
 _WEIGHTS = {"source": 4, "changelog": 3, "test": 2, "docs": 2, "build": 2, "ci": 2, "config": 2, "data": 1}
 _NOTES = {"lock": "lockfile"}
@@ -32,7 +32,12 @@ def compact(change: Change, budget: int) -> str:
     files = sorted(
         change, key=lambda file: (-_weight(file), -min(file.additions + file.deletions, _MAX_LINES_COMPARED))
     )
-    text = _whole(files, budget) or _abridged(files, budget)
+    text = _whole(files, budget)
+    if text and len(text.encode()) <= _OVERRUN_ALLOWED * budget:
+        return text
+    readable = repetition.varied_first([file for file in files if _weight(file)])
+    files[: len(readable)] = readable
+    text = text or _abridged(files, budget)
     size = len(text.encode())
     return text if size <= _OVERRUN_ALLOWED * budget else _abridged(files, budget * len(text) // size)
 
@@ -56,8 +61,8 @@ def _abridged(files: Sequence[FileChange], budget: int) -> str:
         named = max(1, sum(size <= budget // 4 for size in sizes))
     headings, rest = [_heading(file) for file in files[:named]], _by_folder(files[named:])
     room = budget - sum(len(line) + 2 for line in (*headings, *rest))
-    shown = [file for file in files[: min(named, max(1, room // _CHARS_PER_FILE))] if _weight(file)]
-    bodies = _share(shown, room)
+    shown = repetition.without_copies([file for file in files[:named] if _weight(file)])
+    bodies = _share(shown[: max(1, room // _CHARS_PER_FILE)], room)
     parts = [line for file, heading in zip(files, headings, strict=False) for line in (heading, bodies.get(file))]
     return "\n".join(filter(None, [*parts, *rest]))
 
@@ -127,13 +132,16 @@ def _share(files: Sequence[FileChange], room: int) -> dict[FileChange, str]:
         titles = facts.titles(file.added) if has_source and file.role == "test" else []
         code = _IMPORT.sub("", _code(file)) if file.status == "added" else _code(file)
         contents[file] = "\n".join(f"+test: {title}" for title in titles) or code
-    bodies, weights = {}, sum(map(_weight, files))
-    for file in sorted(files, key=lambda file: len(contents[file]) / _weight(file)):
-        bodies[file] = shorten(contents[file], max(room, 0) * _weight(file) // weights)
-        room, weights = room - len(bodies[file]), weights - _weight(file)
-    # Room that is left over brings back imports and the bodies of tests.
+    if files and sum(map(len, contents.values())) > room:
+        contents = repetition.without_shared_text(contents, room // len(files) // 2)
+    weights = {file: _weight(file) / crowd for file, crowd in repetition.crowding(files).items()}
+    bodies, total = {}, sum(weights.values())
+    for file in sorted(files, key=lambda file: len(contents[file]) / weights[file]):
+        bodies[file] = shorten_evenly(contents[file], round(max(room, 0) * weights[file] / total))
+        room, total = room - len(bodies[file]), total - weights[file]
+    # Room that is left over brings back imports, shared text and the bodies of tests.
     for file in files:
-        fuller = shorten(_code(file), len(bodies[file]) + max(room, 0))
+        fuller = shorten_evenly(_code(file), len(bodies[file]) + max(room, 0))
         if fuller and (contents[file] == _code(file) or not fuller.endswith(CUT)):
             room, bodies[file] = room + len(bodies[file]) - len(fuller), fuller
     return bodies

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from commitwright.changes.roles import Role, role_of
+from commitwright.changes.sampling import sampled, without_context_after_gap
 from commitwright.changes.secrets import redact_patch
 
 MAX_FILE_CHARS = 24_000
@@ -45,7 +46,7 @@ class FileChange:
     copied: bool = field(default=False, compare=False)
     """The patch of a copy holds only how it differs from its original."""
     uncut: str = field(default="", compare=False, repr=False)
-    """The whole patch, if it is of a kind whose edits may lie far behind its noise."""
+    """The whole patch, if its start may hold only noise, or only one of its sides."""
     whole: str = field(default="", repr=False, compare=False)
     """`raw` with all of the file as its context, where that was read. It serves only to find secrets."""
 
@@ -65,15 +66,26 @@ class FileChange:
 
     @cached_property
     def essentials(self) -> str:
-        """Like `hunks`, but without a notebook's outputs, and without lines that only have a new ending."""
-        if not (self.is_notebook or self.new_line_ending):
+        """Like `hunks`, but without a notebook's outputs, and without lines that only have a new ending.
+
+        If it is cut, its removed and its added lines share the MAX_FILE_CHARS.
+        """
+        if not (self.uncut or self.is_notebook or self.new_line_ending):
             return self.hunks
+        redacted = self._redacted(self.raw_essentials)
+        return without_context_after_gap(redacted) if self.uncut else redacted
+
+    @property
+    def raw_essentials(self) -> str:
+        """`essentials` before redaction."""
+        patch = self.uncut or self.raw
+        if not (self.is_notebook or self.new_line_ending):
+            return sampled(patch, MAX_FILE_CHARS)
 
         from commitwright.changes import noise
 
-        patch = self.uncut or self.raw
         patch = noise.notebook_sources(patch) if self.is_notebook else noise.ignoring_line_endings(patch)
-        return self._redacted(_cut(patch, MAX_FILE_CHARS))
+        return sampled(patch, MAX_FILE_CHARS)
 
     @property
     def is_notebook(self) -> bool:
@@ -186,7 +198,7 @@ def _parse_file(section: str) -> FileChange:
         missing = "cut" if note[1] == "cut" else "withheld"
         additions, deletions = max(additions, int(note[2])), max(deletions, int(note[3]))
     new_mode, copied = fields.get("new mode", ""), "copy to" in fields
-    uncut = body[1:] if missing and (new.endswith(".ipynb") or "\r" in body) else ""
+    uncut = body[1:] if missing and (new.endswith(".ipynb") or "\r" in body or (additions and deletions)) else ""
     return FileChange(new, old, status, kind, new_mode, additions, deletions, raw, missing, copied, uncut)
 
 

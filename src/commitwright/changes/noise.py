@@ -8,6 +8,7 @@ from difflib import unified_diff
 _MAX_ALIGNED_LINES = 20_000
 _CELL_SOURCE_DEPTH = 4
 _BANNER_CHARS = 500
+_ONE_LINE_NOTEBOOK = re.compile(r'^[-+]\{ ?"', re.M)
 _GENERATED = re.compile(
     r"^[+ ]\W{1,6}(?:Code generated .* DO NOT EDIT|@generated\b|(?i:auto-?generated\b.*\bdo not (?:edit|modify)))", re.M
 )
@@ -41,6 +42,8 @@ def ignoring_line_endings(patch: str) -> str:
 
 def notebook_sources(patch: str) -> str:
     """The edits to a notebook's cells, as plain code. A cell's lines are the strings four levels deep in its JSON."""
+    if _ONE_LINE_NOTEBOOK.search(patch):
+        return _compared_cells(patch)
     level = 1 if re.search(r'^[-+ ](?:  )* ["{}\]]', patch, re.M) else 2
     source = re.compile(rf'^([-+ ]) {{{level * _CELL_SOURCE_DEPTH}}}("(?:[^"\\\n]|\\.)*+"),?\r?$', re.M)
     kept = []
@@ -49,6 +52,24 @@ def notebook_sources(patch: str) -> str:
         if any(line[0] != " " for line in lines):
             kept += ["@@", *lines]
     return "\n".join(kept)
+
+
+def _compared_cells(patch: str) -> str:
+    """If either side is saved on one line, the patch holds all of both."""
+    lines = patch.split("\n")
+    try:
+        old, new = (_cell_lines("".join(line[1:] for line in lines if line[:1] in (" ", sign))) for sign in "-+")
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return ""
+    if len(old) > _MAX_ALIGNED_LINES:
+        return ""
+    edits = list(unified_diff(old, new, lineterm=""))[2:]
+    return "\n".join("@@" if line.startswith("@@") else line for line in edits)
+
+
+def _cell_lines(notebook: str) -> list[str]:
+    sources = ("".join(cell["source"]) for cell in json.loads(notebook)["cells"]) if notebook else ()
+    return [line for source in sources for line in source.encode(errors="replace").decode().splitlines()]
 
 
 def _decoded(literal: str) -> str:

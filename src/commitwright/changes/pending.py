@@ -50,6 +50,8 @@ def _within_limit(wholes: dict[str, str], files: list[FileChange]) -> Iterator[t
         whole, share = wholes[file.path], room // (len(waiting) - done)
         room -= min(len(whole), share)
         if len(whole) > share:
-            changes = re.sub(r"(?m)^@@[-+0-9, ]+@@", "", file.raw)
+            changes = re.sub(
+                r"(?m)^@@[-+0-9, ]+@@", "", f"{file.raw}\n{file.raw_essentials}" if file.uncut else file.raw
+            )
             whole = whole[:share].rpartition("\n")[0] + "\n" + changes
         yield file.path, whole

@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 from itertools import groupby
 from os.path import commonprefix
 
+from commitwright.changes.sampling import sample
 from commitwright.changes.secrets import MASK
 
 CUT = "\\ Cut short"
@@ -18,12 +19,21 @@ _FILE_HEADING = re.compile(r"^diff --git a/.* b/(.*)$", re.M)
 # Git's remark on a missing final newline stays with the line that it is about.
 _LINE = re.compile(r"^[-+ ].*(?:\n\\.*)?|^.+", re.M)
 _INVISIBLE = "\\ {} more lines differ only in line endings or other invisible characters"
-_LINE_CHARS = 200
+_LINE_CHARS, _MIN_LINE_CHARS = 200, 20
 _MAX_ALIGNED_LINES = 4000  # aligning takes quadratic time
 
 
 def shorten(patch: str, limit: int) -> str:
     """A patch that fits is unaltered. Any other loses what matters least, step by step, and at last its end."""
+    return _shortened(patch, limit, _start)
+
+
+def shorten_evenly(patch: str, limit: int) -> str:
+    """Like `shorten`, for the patch of one file, but its removed and its added lines share the room."""
+    return _shortened(patch, limit, _both_sides)
+
+
+def _shortened(patch: str, limit: int, cut: Callable[[list[str], int], str]) -> str:
     if len(patch) <= limit:
         return patch
     lines = _LINE.findall(_HUNK_NUMBERS.sub("@@", _FILE_HEADING.sub(r"file \1", patch)))
@@ -31,7 +41,7 @@ def shorten(patch: str, limit: int) -> str:
         lines = step(lines)
         if sum(map(len, lines)) + len(lines) - 1 <= limit:
             return "\n".join(lines)
-    return _start(lines, limit)
+    return cut(lines, limit)
 
 
 def excerpts(lines: Iterable[str], width: int) -> dict[str, str]:
@@ -114,6 +124,15 @@ def _without_context(lines: list[str]) -> list[str]:
         if run[0][0] != " " or any(("+" if line[0] == "-" else "-") + line[1:] in edits for line in after):
             result += run
     return result
+
+
+def _both_sides(lines: list[str], limit: int) -> str:
+    if not {"-", "+"} <= {line[0] for line in lines}:
+        return _start(lines, limit)
+    room = limit - len(CUT)
+    short = excerpts(lines, max(room // 3, _MIN_LINE_CHARS))  # so that a line of each side fits
+    lines = [short[line] for line in lines]
+    return "\n".join([*(lines[number] for number in sample(lines, room)), CUT]) if room >= 0 else ""
 
 
 def _start(lines: list[str], limit: int) -> str:
