@@ -97,9 +97,11 @@ BANNER = "/*\n * Copyright Example\n" + "".join(
 
 def test_text_that_files_share_gives_way_to_their_code(repo):
     files = {f"n/F{n}.java": f"package n;\n{BANNER} */\nclass F{n} {{\n{words(n)}}}\n" for n in range(20)}
-    found = compact(changed(repo, {"a": "a"}, files), 5000)
-    assert found.count("+class F") >= 15
-    assert found.count("Copyright") == 1
+    change = changed(repo, {"a": "a"}, files)
+    for budget in (5000, 24_000):
+        found = compact(change, budget)
+        assert found.count("+class F") >= 15
+        assert found.count("Copyright") == 1
 
 
 def test_shared_text_that_is_the_whole_change_is_shown_once(repo):

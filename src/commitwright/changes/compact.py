@@ -14,6 +14,8 @@ _NOTES = {"lock": "lockfile"}
 _OMISSIONS = {"cut": "cut short", "withheld": "content withheld"}
 _IMPORT = re.compile(r"\n\+(?:import |from \S+ import |#include ).*")
 _CHARS_PER_FILE = 250
+_MIN_COPIES, _CHARS_PER_COPY = 10, 1000
+"""Of files with the same edits, a budget shows one for every so many characters."""
 _LARGE_DATA_LINES = 50
 _BULKY_LINES = 1000
 """A file with more edited lines is only named, unless it is source, a test or prose."""
@@ -61,7 +63,8 @@ def _abridged(files: Sequence[FileChange], budget: int) -> str:
         named = max(1, sum(size <= budget // 4 for size in sizes))
     headings, rest = [_heading(file) for file in files[:named]], _by_folder(files[named:])
     room = budget - sum(len(line) + 2 for line in (*headings, *rest))
-    shown = repetition.without_copies([file for file in files[:named] if _weight(file)])
+    copies = max(_MIN_COPIES, budget // _CHARS_PER_COPY)
+    shown = repetition.without_copies([file for file in files[:named] if _weight(file)], copies)
     bodies = _share(shown[: max(1, room // _CHARS_PER_FILE)], room)
     parts = [line for file, heading in zip(files, headings, strict=False) for line in (heading, bodies.get(file))]
     return "\n".join(filter(None, [*parts, *rest]))
@@ -132,16 +135,21 @@ def _share(files: Sequence[FileChange], room: int) -> dict[FileChange, str]:
         titles = facts.titles(file.added) if has_source and file.role == "test" else []
         code = _IMPORT.sub("", _code(file)) if file.status == "added" else _code(file)
         contents[file] = "\n".join(f"+test: {title}" for title in titles) or code
+    full = {file: _code(file) for file in files}
     if files and sum(map(len, contents.values())) > room:
         contents = repetition.without_shared_text(contents, room // len(files) // 2)
+        full = repetition.without_shared_text(full, room)
     weights = {file: _weight(file) / crowd for file, crowd in repetition.crowding(files).items()}
     bodies, total = {}, sum(weights.values())
     for file in sorted(files, key=lambda file: len(contents[file]) / weights[file]):
         bodies[file] = shorten_evenly(contents[file], round(max(room, 0) * weights[file] / total))
         room, total = room - len(bodies[file]), total - weights[file]
-    # Room that is left over brings back imports, shared text and the bodies of tests.
+    # Room that is left over brings back imports, the bodies of tests and one copy of shared text.
     for file in files:
-        fuller = shorten_evenly(_code(file), len(bodies[file]) + max(room, 0))
-        if fuller and (contents[file] == _code(file) or not fuller.endswith(CUT)):
+        limit = len(bodies[file]) + max(room, 0)
+        fuller = shorten_evenly(full[file], limit)
+        if not fuller or fuller.endswith(CUT):
+            fuller = shorten_evenly(contents[file], limit)
+        if fuller:
             room, bodies[file] = room + len(bodies[file]) - len(fuller), fuller
     return bodies

@@ -11,7 +11,6 @@ from commitwright.changes.shorten import shorten_evenly
 
 _FEW = 3
 """Up to this many alike files count in full."""
-_MAX_COPIES_SHOWN = 10
 _MIN_SHARED_CHARS = 120
 _CONTEXT_AND_NUMBERS = re.compile(r"^[ @].*\n?|\d+", re.M)
 _SHARED = "\\ {} lines as in another file"
@@ -47,13 +46,13 @@ def varied_first(files: Sequence[FileChange]) -> list[FileChange]:
     return [files[number] for number in order]
 
 
-def without_copies(files: Sequence[FileChange]) -> list[FileChange]:
-    """Only the first of many files whose edits differ in nothing but numbers."""
+def without_copies(files: Sequence[FileChange], kept: int) -> list[FileChange]:
+    """Only the first `kept` of many files whose edits differ in nothing but numbers."""
     seen, result = Counter[int](), []
     for file in files:
         edits = _edits(file)
         seen[edits] += 1
-        if seen[edits] <= _MAX_COPIES_SHOWN:
+        if seen[edits] <= kept:
             result.append(file)
     return result
 

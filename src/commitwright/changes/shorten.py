@@ -132,7 +132,10 @@ def _both_sides(lines: list[str], limit: int) -> str:
     room = limit - len(CUT)
     short = excerpts(lines, max(room // 3, _MIN_LINE_CHARS))  # so that a line of each side fits
     lines = [short[line] for line in lines]
-    return "\n".join([*(lines[number] for number in sample(lines, room)), CUT]) if room >= 0 else ""
+    kept = [lines[number] for number in sample(lines, room)]
+    while kept and kept[-1].startswith("@@"):
+        kept.pop()
+    return "\n".join([*kept, CUT]) if room >= 0 else ""
 
 
 def _start(lines: list[str], limit: int) -> str:
