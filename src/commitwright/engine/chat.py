@@ -69,7 +69,8 @@ def _too_long(answer: Answer, inputs: Inputs) -> str:
 
 def _sorted(answer: Answer, inputs: Inputs, shown: str) -> tuple[list[str], list[str]]:
     """The repaired messages: the model's own, and those that it took from an example that does not fit."""
-    own, copied = [], []
+    own: list[str] = []
+    copied: list[str] = []
     for candidate in candidates(answer.text, inputs.context.style, inputs.options.count):
         subject = header_of(first_line(candidate), inputs).subject
         is_feedback = inputs.options.feedback and words(subject) == words(inputs.options.feedback)
