@@ -28,8 +28,8 @@ from commitwright.conventions.style import Style, detect
 from commitwright.evaluation.corpora.spec import Source
 from commitwright.git.history import entries, patches
 from commitwright.git.sources import locate, name_of, pin
-from commitwright.history.classifier.features import Features, excerpt_of, features
 from commitwright.history.context import Context
+from commitwright.history.features import Features, excerpt_of, features
 from commitwright.history.prefix import examples_in, label_of, with_labels
 from commitwright.history.prefix.kinds import type_candidates
 from commitwright.history.prefix.scopes import scope_candidates

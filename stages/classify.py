@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from commitwright.changes.diff import parse
-from commitwright.history.classifier.features import features
+from commitwright.history.features import features
 from commitwright.papers.arc_pr import linear
 from flows.project.run import Run, read_json, stage, write_json
 

@@ -33,6 +33,12 @@ def test_a_failing_model_gives_the_draft_and_one_line(hooked, model, fault):
     assert done.stderr.count("\n") == 1
 
 
+def test_a_commit_starts_no_download(hooked, tmp_path):
+    done = commit(hooked, HF_HUB_CACHE=str(tmp_path / "hub"), COMMITWRIGHT_MODEL="local:HuggingFaceTB/SmolLM3-3B")
+    assert "run `commitwright suggest` once" in done.stderr
+    assert not (tmp_path / "hub").exists()
+
+
 def test_a_broken_index_is_rebuilt(hooked):
     for path in (hooked.path / ".git/commitwright").rglob("*.sqlite"):
         path.write_bytes(b"garbage" * 1000)

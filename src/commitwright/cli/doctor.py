@@ -22,8 +22,12 @@ _DEFAULTS = {
     "api_key": "none",
     "timeout": TIMEOUT_SECONDS,
     "language": "as history",
+    "body": "auto",
+    "instructions": "none",
+    "diff_chars": "by the model",
     "exclude": "none",
 }
+_ALSO_SHOWN = ("build", "convention", "types", "scopes", "max_length")
 
 
 @click.command("doctor")
@@ -33,7 +37,8 @@ def command(model: str | None) -> None:
     repo = here()
     session = open_session(repo, say, model=model)
     click.echo(f"Settings (user file: {user_file()})")
-    for key, value in (_DEFAULTS | dict(session.settings.values)).items():
+    shown = {key: value for key, value in session.settings.values.items() if key in (*_DEFAULTS, *_ALSO_SHOWN)}
+    for key, value in (_DEFAULTS | shown).items():
         origin = session.settings.origins.get(key, "default")
         _line(key, f"{'set' if key == 'api_key' and origin != 'default' else _plain(value)}  ({origin})")
     for name in linters.scripts(repo.path):
@@ -67,7 +72,7 @@ def _model_state(session: Session) -> str:
 
 
 def _plain(value: object) -> str:
-    text = ", ".join(value) if isinstance(value, tuple) else str(value)
+    text = ", ".join(value) if isinstance(value, tuple) else str(value).replace("\n", " ")
     return re.sub(r"(?<=://)[^/]*@|\?\w+=.*", "", text)  # a URL may carry credentials
 
 

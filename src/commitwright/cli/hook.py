@@ -15,8 +15,10 @@ from commitwright.engine.draft import UNSURE_NOTE
 from commitwright.engine.inputs import Inputs
 from commitwright.engine.session import GRACE_SECONDS, Session, open_session
 from commitwright.engine.suggest import DRAFT
+from commitwright.engine.suggestion import Suggestion
 from commitwright.errors import CommitwrightError
 from commitwright.git import porcelain, staged
+from commitwright.models import is_local, local_name
 
 _TIMEOUT = 12
 _DRAFT_SECONDS = 10
@@ -75,7 +77,7 @@ def _prepare(file: Path, notify: Callable[[str], None]) -> None:
         return
     session, inputs, encoding = found
     try:
-        suggestion = within(session.settings.get("timeout") + GRACE_SECONDS, lambda: session.suggest(inputs))
+        suggestion = within(session.settings.get("timeout") + GRACE_SECONDS, lambda: _suggest(session, inputs))
     except CommitwrightError as error:
         notify(f"offering the draft, because the model failed: {error}")
         suggestion = within(_DRAFT_SECONDS, lambda: session.suggest(inputs, DRAFT))
@@ -96,6 +98,16 @@ def _prepare(file: Path, notify: Callable[[str], None]) -> None:
         notify(f"? stands for characters that {encoding}, your i18n.commitEncoding, lacks")
     with disk.replacing(file) as partial:
         partial.write_bytes(encoded + rest)
+
+
+def _suggest(session: Session, inputs: Inputs) -> Suggestion:
+    """A commit starts no download, which the time limit would only cut short."""
+    if is_local(model := session.resolved_model()):
+        from commitwright.models.local import is_ready
+
+        if not is_ready(local_name(model)):
+            raise CommitwrightError("it is not set up yet; run `commitwright suggest` once, which downloads it")
+    return session.suggest(inputs)
 
 
 def _stripped_comment_mark(present: str) -> str:

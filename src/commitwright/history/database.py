@@ -20,7 +20,7 @@ from commitwright.conventions.routine import is_routine
 from commitwright.git.history import Entry, entries_of, patches
 from commitwright.git.repo import Repo
 from commitwright.history.bm25 import Bm25
-from commitwright.history.classifier.features import excerpt_of
+from commitwright.history.features import excerpt_of
 from commitwright.history.prefix.traits import Traits, traits_of
 from commitwright.history.subjects import human_subjects
 

@@ -17,10 +17,10 @@ from commitwright.conventions.style import RECENT, detect
 from commitwright.conventions.tickets import take_ticket
 from commitwright.git.history import entries_of
 from commitwright.git.repo import Repo, finish
-from commitwright.history.classifier.features import excerpt_of
 from commitwright.history.context import Context
 from commitwright.history.database import CommitDatabase
 from commitwright.history.examples import with_examples
+from commitwright.history.features import excerpt_of
 from commitwright.history.precedents import find_precedents
 from commitwright.history.prefix import examples_in, with_labels
 from commitwright.history.prefix.traits import traits_of

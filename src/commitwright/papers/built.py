@@ -11,7 +11,7 @@ from commitwright.changes.diff import Change, render
 from commitwright.engine.example import Example
 from commitwright.errors import CommitwrightError
 from commitwright.evaluation.systems.lookup import Lookup
-from commitwright.history.classifier.features import features
+from commitwright.history.features import features
 from commitwright.papers.arc_pr import linear
 
 if TYPE_CHECKING:

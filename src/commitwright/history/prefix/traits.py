@@ -8,7 +8,7 @@ from commitwright.changes.intent import main_file
 from commitwright.changes.words import words
 from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.tickets import take_ticket
-from commitwright.history.classifier.features import features
+from commitwright.history.features import features
 from commitwright.history.prefix.derivations import derivations_of, parts_of, tokens
 from commitwright.history.prefix.weights import usual_types
 

@@ -8,7 +8,7 @@ from operator import mul
 from pathlib import Path
 from typing import Any
 
-from commitwright.history.classifier.features import Features
+from commitwright.history.features import Features
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 BIAS = ""  # stored as a feature without a name

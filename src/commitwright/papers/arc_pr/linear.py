@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from commitwright import disk
-from commitwright.history.classifier.features import Features
+from commitwright.history.features import Features
 
 _BLOCK_WEIGHTS = {"w": 1.0, "p": 0.8, "s": 1.0, "a": 0.4}
 _MAX_LABELS = 40

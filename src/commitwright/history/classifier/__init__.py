@@ -1,1 +1,0 @@
-"""Predicts the type and scope of a change."""
