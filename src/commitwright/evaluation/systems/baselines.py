@@ -17,8 +17,9 @@ def _prefix_and_update(inputs: Inputs, _: object) -> Suggestion:
     return Suggestion((CONVENTIONS[inputs.convention].format(Header(inputs.type, inputs.scope, "update")),))
 
 
-def _diff_and_latest_subjects(inputs: Inputs, _: object) -> Prompt:
-    recent = "\n".join(f"Commit message: {line[:_SUBJECT_CHARS]}" for line in reversed(inputs.context.recent))
+def _diff_and_latest_subjects(inputs: Inputs, rendering: str) -> Prompt:
+    label = "Commit message: " if rendering == "completion" else ""
+    recent = "\n".join(f"{label}{line[:_SUBJECT_CHARS]}" for line in reversed(inputs.context.recent))
     return Prompt(lambda budget: {"recent": recent, "diff": shorten(render(inputs.change), budget)})
 
 
