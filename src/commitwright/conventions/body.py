@@ -9,7 +9,13 @@ UNWRAPPED = 10_000
 
 _WIDTHS = (USUAL_WIDTH, 76, 80, 100)
 _SHARE_THAT_FITS = 0.6
-_ITEM = re.compile(r" {0,3}(?:[-*+]|\d{1,2}[.)]) +")
+_FULL_LINE_SHARE = 0.6
+_CODE_INDENT = 4
+_ITEM = re.compile(r"\s*(?:[-*+\u2013\u2022\u2023\u25aa\u25e6]|\d{1,2}[.)]|[a-z]\)) +")
+_FENCE = re.compile(r"\s*(?:```|~~~)[^`]*$|\s*`{4,}")
+_LAID_OUT = re.compile(r"\s*(?:$|[|>]|\$ |#+ |[-=:| ]{3,}$)|[^`]* \| ")
+"""A blank line, a table's row, a quotation, a command, a heading or a rule."""
+_LABEL = re.compile(r"[A-Z][\w-]*(?: CHANGE)?: ")
 
 
 def usual_width(bodies: Sequence[str]) -> int:
@@ -21,23 +27,33 @@ def usual_width(bodies: Sequence[str]) -> int:
 
 
 def wrap_body(text: str, width: int) -> str:
-    """Refills each paragraph or list item that has too long a line. Code, indented or fenced, stays as it is."""
+    """Refills each paragraph or list item that has too long a line. Code, tables and the nesting of lists stay."""
     blocks: list[list[str]] = []
-    fenced = is_open = False
+    fenced = is_open = in_list = False
     for line in text.split("\n"):
-        in_item = is_open and _ITEM.match(blocks[-1][0])
-        literal = (
-            fenced or not line.strip() or line.startswith("```") or (line.startswith(("    ", "\t")) and not in_item)
-        )
-        fenced ^= line.startswith("```")
-        if literal:
-            blocks.append([line, ""])  # the empty string marks a block that is never refilled
-        elif is_open and not _ITEM.match(line):
+        is_fence = bool(_FENCE.match(line))
+        is_item = bool(_ITEM.match(line)) and (in_list or _indent(line) < _CODE_INDENT)
+        literal = fenced or is_fence or (not is_item and bool(_LAID_OUT.match(line)))
+        fenced ^= is_fence
+        if is_open and not literal and not is_item and _continues(blocks[-1], line, width):
             blocks[-1].append(line)
-        else:
-            blocks.append([line])
-        is_open = not literal
+            continue
+        is_open = not literal and (is_item or not _indent(line))
+        in_list = is_item or (in_list and not line[:1].strip())
+        blocks.append([line] if is_open else [line, ""])  # the empty string marks a block that is never refilled
     return "\n".join(block[0] if block[-1] == "" else _filled(block, width) for block in blocks)
+
+
+def _indent(line: str) -> int:
+    line = line.expandtabs(_CODE_INDENT)
+    return len(line) - len(line.lstrip())
+
+
+def _continues(block: list[str], line: str, width: int) -> bool:
+    """Whether the break before the line is there only because the line above was full."""
+    hanging = item.end() if (item := _ITEM.match(block[0])) else 0
+    is_full = len(f"{block[-1]} {line.split()[0]}") > _FULL_LINE_SHARE * min(width, _WIDTHS[-1])
+    return is_full and _indent(line) <= hanging and not block[-1].endswith(":") and not _LABEL.match(line)
 
 
 def _filled(lines: list[str], width: int) -> str:
