@@ -12,8 +12,8 @@ from commitwright.conventions.style import detect
 from commitwright.engine.candidates import candidates
 from commitwright.engine.inputs import Options, in_context
 from commitwright.engine.repair import repair
+from commitwright.engine.reply_layout import laid_out
 from commitwright.history.context import Context
-from commitwright.models.replies import clean
 
 CHANGE = parse("diff --git a/calc.py b/calc.py\n@@ -1 +1 @@\n-total = 1\n+total = 2")
 ANGULAR = ["fix(calc): round up", "feat: add sums"]
@@ -25,7 +25,9 @@ def repaired(reply, history=ANGULAR, count=1, **options):
     style = detect(history)
     context = Context(style, types=(style.parse(history[0]).type,), scopes=("",))
     inputs = in_context(CHANGE, context, Options(**options))
-    return "\n---\n".join(filter(None, (repair(text, inputs, "") for text in candidates(clean(reply), style, count))))
+    return "\n---\n".join(
+        filter(None, (repair(text, inputs, "") for text in candidates(laid_out(reply, style, count), style, count)))
+    )
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from commitwright.models.replies import clean
+from commitwright.models.base import Reply
+from commitwright.models.replies import clean, fault_of
 
 WRAPPERS = [
     "{}",
@@ -37,4 +38,24 @@ def test_unclosed_reasoning_is_no_message():
 
 @given(st.lists(st.sampled_from(["<think>", "</think>", "```", "\n", '"', "`", "\x1b[1m", "\0"]) | st.text(max_size=5)))
 def test_neither_reasoning_nor_control_characters_survive(parts):
-    assert not any(mark in clean("".join(parts)) for mark in ("<think>", "</think>", "\x1b", "\0"))
+    text = "".join(parts)
+    assert not any(mark in clean(f"<think>a zebra\n</think>{text}") for mark in ("a zebra", "\x1b", "\0"))
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("I'm not able to see a diff. Please provide the changes.", "refused"),
+        ("It seems the diff is missing. Could you share the changes?", "refused"),
+        ("Sorry, I can't help with that.", "refused"),
+        ("Unable to write a commit message for this.", "refused"),
+        ("No diff was provided.", "refused"),
+        ('{"status": 1, "files": ["a.py"]}', "empty"),
+        ("Unable to divide by zero is now handled", None),
+        ("Sorry page: fix link", None),
+        ("No changes are lost on reload", None),
+        ("fix: say sorry, please share the code", None),
+    ],
+)
+def test_a_refusal_speaks_to_the_user(text, fault):
+    assert fault_of(Reply(text)) == fault

@@ -13,6 +13,7 @@ from commitwright.engine.inputs import Inputs
 from commitwright.engine.prompt import chat_prompt
 from commitwright.engine.prompter import Answer, Prompter
 from commitwright.engine.repair import header_of, repair
+from commitwright.engine.reply_layout import laid_out
 from commitwright.engine.suggestion import Suggestion
 from commitwright.errors import CommitwrightError
 from commitwright.models.replies import fault_of, first_line
@@ -61,17 +62,22 @@ def _objection(answer: Answer, own: list[str], copied: list[str], inputs: Inputs
 
 def _too_long(answer: Answer, inputs: Inputs) -> str:
     """The first line of a single message, if the project's limit would cut it."""
-    style, found = inputs.context.style, candidates(answer.text, inputs.context.style, inputs.options.count)
+    style, found = inputs.context.style, _candidates(answer, inputs)
     if len(found) != 1 or fits(header_of(first_line(found[0]), inputs), style, inputs.options.branch):
         return ""
     return first_line(found[0])[: 2 * style.max_length]
+
+
+def _candidates(answer: Answer, inputs: Inputs) -> list[str]:
+    style, count = inputs.context.style, inputs.options.count
+    return candidates(laid_out(answer.text, style, count), style, count)
 
 
 def _sorted(answer: Answer, inputs: Inputs, shown: str) -> tuple[list[str], list[str]]:
     """The repaired messages: the model's own, and those that it took from an example that does not fit."""
     own: list[str] = []
     copied: list[str] = []
-    for candidate in candidates(answer.text, inputs.context.style, inputs.options.count):
+    for candidate in _candidates(answer, inputs):
         subject = header_of(first_line(candidate), inputs).subject
         is_feedback = inputs.options.feedback and words(subject) == words(inputs.options.feedback)
         if not is_feedback and (message := repair(candidate, inputs, shown)):

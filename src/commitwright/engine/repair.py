@@ -26,6 +26,8 @@ _BREAKING_NOTE = re.compile(r"^BREAKING[ -]CHANGE:.*(?:\n.+)*", re.M)
 _MASKED = re.compile(rf"""(?: (?:to|from|with|as|for|of))? ?["'`]?\[{MASK}[:\d]*\]["'`]?""")
 _COLOUR = re.compile(r"(?i)colou?r\b.*#\d{3}(?:\d{3})?$")
 _LEADS_TO_TICKET = re.compile(r" (?:for|in|of|per|from)$")
+_OPENING_PHRASE = re.compile(r"\w+(?: \w+)+: ")
+"""Several words before a colon are a part of the sentence, and no prefix."""
 _ABOUT_CASE = re.compile(r"(?i)capital|(?:upper|lower|sentence)[ -]?case")
 _CITED = re.compile(r" ?\((?:\w+:? )?((?:#|gh-)\d+)\)")
 
@@ -54,9 +56,8 @@ def header_of(line: str, inputs: Inputs) -> Header:
     style, convention = inputs.context.style, CONVENTIONS[inputs.convention]
     line = _without_tickets(_MASKED.sub("", tidy_line(line)))
     if not convention.HAS_PREFIX:
-        return Header(
-            inputs.type, "", line if style.some_prefixed or style.follows(line) else _bare_subject(line, style)
-        )
+        is_kept = style.some_prefixed or style.follows(line) or _OPENING_PHRASE.match(line)
+        return Header(inputs.type, "", line if is_kept else _bare_subject(line, style))
     line = convention.normalise(line)
     header = style.parse(line)
     if header is None or not style.allows_type(header.type):
