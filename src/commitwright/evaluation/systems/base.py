@@ -51,7 +51,10 @@ class System:
 
 
 def whole_reply(template: Template) -> Method:
-    """Sends the prompt, and takes the reply as it stands. A completion has no end, so it gives only a line."""
+    """Sends the prompt, and takes the reply as it stands.
+
+    A completion has no end, and a local model runs on into a copy of the diff, so they give only a line.
+    """
     return Method(partial(_whole_reply, template), template)
 
 
@@ -61,7 +64,7 @@ def one_line(template: Template) -> Method:
 
 
 def _whole_reply(template: Template, inputs: Inputs, prompter: Prompter | None) -> Suggestion:
-    if prompter is None or prompter.settings.rendering == "completion":
+    if prompter is None or prompter.settings.rendering == "completion" or prompter.backend.local:
         return _first_line_of_reply(template, inputs, prompter)
     answer = prompter.ask(template.fill(inputs, "chat"), one_line=False)
     return answer.suggesting([answer.text])
