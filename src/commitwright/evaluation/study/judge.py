@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from commitwright.changes.compact import compact
-from commitwright.changes.diff import parse
+from commitwright.changes.diff import parse, printable
 from commitwright.engine.prompter import Prompt, Prompter, PromptSettings
 from commitwright.engine.suggestion import Exchange
 from commitwright.evaluation.study import commit_prompt
 from commitwright.evaluation.study.design import Study
 from commitwright.evaluation.study.ratings import Marks
 from commitwright.models.base import Backend, Reply, Request
+from commitwright.models.reasoning import without_reasoning
 from commitwright.models.sampling import missing_fields
 
 Order = Literal["forward", "reversed"]
@@ -151,7 +152,8 @@ def letter_in(reply: str) -> str | None:
 def _answers_on_commit(study: Study, question: Question, backend: Backend) -> list[Answer]:
     item, letters = study.items[question.item], commit_prompt.shown_letters(study, question.item)
     model = Prompter(backend, commit_prompt.settings_for(item))
-    reply = model.ask(commit_prompt.prompt_for(study.rubric, item, letters), one_line=False).text
+    answer = model.ask(commit_prompt.prompt_for(study.rubric, item, letters), one_line=False)
+    reply = printable(without_reasoning(answer.exchanges[-1].reply.text)).strip()  # it is JSON, and no message
     if study.rubric.kind == "preference":
         return [Answer(question, reply, commit_prompt.choice_of(reply, letters))]
     answers = []
