@@ -8,7 +8,7 @@ from commitwright.engine.inputs import Inputs
 
 Body = Literal["no", "if needed", "yes"]
 
-_RARELY, _MOSTLY = 0.25, 0.7
+_RARELY = 0.25
 _PROJECT_WEIGHT = 2
 """The project's habit counts like this many of the author's own commits, so it decides for a newcomer."""
 
@@ -24,7 +24,7 @@ def body_wanted(inputs: Inputs) -> Body:
     usual = project.with_body / max(project.commits, 1)
     share = (author.with_body + _PROJECT_WEIGHT * usual) / (author.commits + _PROJECT_WEIGHT)
     is_open = options.feedback or options.instructions or any("\n\n" in text.strip() for text in options.existing)
-    return "yes" if share >= _MOSTLY and not options.feedback else "if needed" if share > _RARELY or is_open else "no"
+    return "if needed" if share > _RARELY or is_open else "no"
 
 
 def allows_body(inputs: Inputs) -> bool:

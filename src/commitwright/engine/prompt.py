@@ -105,18 +105,21 @@ def _quoted(message: str, room: int) -> str:
 def _body_note(inputs: Inputs) -> str:
     author, project = inputs.context.author_habit, inputs.context.project_habit
     whose, habit = ("author", author) if author.commits else ("project", project)
-    manner = "in the manner and at the length of the examples. Give a reason only if the change or the author shows it."
+    manner = (
+        "Write it in the manner and at the length of the examples."
+        " Say what was wrong before, or what the change is for, as far as the change or the author shows it."
+    )
     if (wanted := body_wanted(inputs)) == "no":
         return "Write the first line only." + " The body stays as it is." * bool(
             read_previous(inputs.options.previous).body
         )
     if wanted == "yes":
-        return f"After a blank line, add a short body, {manner}"
+        return f"After a blank line, add a short body. {manner}"
     if inputs.options.feedback:
         return "Keep a body if the last message has one, unless the author asks otherwise."
     return (
         f"Of the {whose}'s last {habit.commits} commits, {habit.with_body} have a body."
-        f" Add one if they would for a change like this, {manner}"
+        f" Add one if they would for a change like this, but none that only repeats the first line. {manner}"
     )
 
 
