@@ -1,6 +1,7 @@
 """What the draft says about a change, whether it is sure, and what it must not say."""
 
 import difflib
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -9,7 +10,6 @@ from hypothesis import strategies as st
 from commitwright.changes.diff import parse, render
 from commitwright.conventions.style import Style
 from commitwright.engine import draft
-from commitwright.engine.draft.outline import Subject
 from commitwright.engine.draft.sentences import as_fact, as_imperative
 from commitwright.engine.inputs import Options, in_context
 from commitwright.history.context import Context, Precedent
@@ -18,6 +18,10 @@ SEND = "function send(data) {\n  write(data)\n}"
 FLUSH = ("src/net.js", SEND, "function send(data) {\n  flushQueue()\n  write(data)\n}")
 WORKFLOW = ".github/workflows/test.yml"
 JOBS = "jobs:\n  unit:\n    runs-on: ubuntu-latest\n    steps:\n      - uses: actions/checkout@v4"
+BUMP = ("package.json", '"vite": "^5.0.1",', '"vite": "^6.0.0",')
+VERSION = ("package.json", '"version": "1.0.0",', '"version": "1.1.0",')
+RENAME = ("src/a.py", "def old_name():", "def new_name():")
+MOVED = "diff --git a/src/b.js b/src/c.js\nsimilarity index 100%\nrename from src/b.js\nrename to src/c.js"
 HOOKS = "repos:\n  - repo: https://github.com/psf/black\n    rev: {}"
 
 
@@ -27,6 +31,18 @@ def inputs_for(*files, earlier=(), hint="", **style):
     )
     context = Context(Style(**style), ("fix",), same_files=tuple(Precedent("0", message) for message in earlier))
     return in_context(parse("\n".join(line for diff in diffs for line in diff)), context, Options(hint))
+
+
+def whole_file(path, sign, line="run()"):
+    status, span = ("new", "-0,0 +1") if sign == "+" else ("deleted", "-1 +0,0")
+    return f"diff --git a/{path} b/{path}\n{status} file mode 100644\n@@ {span} @@\n{sign}{line}"
+
+
+def suggested(*files, **options):
+    """Takes edited files and ready patches."""
+    inputs = inputs_for(*(file for file in files if isinstance(file, tuple)), **options)
+    others = parse("\n".join(file for file in files if isinstance(file, str)))
+    return draft.suggest(replace(inputs, change=inputs.change + others))
 
 
 def best(*files, **options):
@@ -48,6 +64,9 @@ def in_send(body):
         ([("requirements.txt", "click==8.2.0", "click==8.1.7")], "downgrade click to 8.1.7"),
         ([("pyproject.toml", '  "click>=8.0",', '  "click>=8.0,<8.3",')], "restrict click to below 8.3"),
         ([("Cargo.toml", 'log = "0.4"', 'log = "0.4"\nserde = { version = "1.0" }')], "add serde dependency"),
+        ([("package.json", '"cookie": "^1.0.0"', '"prettier": "^3.0.0"')], "add prettier and remove cookie"),
+        ([("a.py", '__version__ = "1.1"', '__version__ = "1.0"'), ("CHANGES.md", "## 1.1", "")], "set version to 1.0"),
+        ([BUMP, ("test/a.js", "x", "x\n" + "it('loads vite', f)\n" * 12)], "update vite to 6.0.0"),
         ([("go.mod", "go 1.22\nrequire example.com/x v1.0.0", "go 1.22")], "remove example.com/x dependency"),
         ([("Dockerfile", "FROM node:20-slim", "FROM node:22-slim")], "update node to 22-slim"),
         ([(".nvmrc", "20.1.0", "22.3.0")], "update node to 22.3.0"),
@@ -80,10 +99,6 @@ def in_send(body):
         ([in_send("  write(data, encoding)")], "pass encoding to write in send"),
         ([in_send("  if (!data) return\n  write(data)")], "handle missing data in send"),
         ([in_send("  try {\n    write(data)\n  } catch {}")], "catch errors from write in send"),
-        (
-            [in_send("  // retry once on a cold pool, which drops it\n  write(data) || write(data)")],
-            "retry once on a cold pool, which drops it",
-        ),
         ([FLUSH, ("test/net.js", "", "it('should not send before a flush', f)")], "do not send before a flush"),
         ([FLUSH, ("CHANGES.rst", "", "-   Flush the queue\n    first. :issue:`12`")], "Flush the queue first"),
         ([("test/net.js", "x", "x\nit('the queue is flushed', () => {})")], "check that the queue is flushed"),
@@ -92,7 +107,7 @@ def in_send(body):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_routine_change_gets_a_sure_subject(files, subject):
-    text, sure = best(*files)
+    text, sure = best(*files)[:2]
     assert (text.lower(), sure) == (subject.lower(), True)
 
 
@@ -100,13 +115,17 @@ def test_a_routine_change_gets_a_sure_subject(files, subject):
     ("file", "subject"),
     [
         (FLUSH, "call flushQueue in send"),
+        (
+            in_send("  // retry on a cold pool, e.g. at start\n  write(data) || write(data)"),
+            "retry on a cold pool, e.g. at start",
+        ),
         (in_send("  write(data + 1)"), "change the write call in send"),
         (in_send("  return 1"), "update send"),
         (("a.py", "def first():\n    pass", "def first():\n    pass\nrun_later()"), "call run_later in a.py"),
     ],
 )
 def test_an_unsure_subject_still_names_what_changed(file, subject):
-    assert best(file) == Subject(subject, sure=False)
+    assert best(file)[:2] == (subject, False)
 
 
 @pytest.mark.parametrize(
@@ -129,6 +148,15 @@ def test_an_unsure_subject_still_names_what_changed(file, subject):
         ([("a.py", 'word = "sesame"', 'word = "swordfish"')], "swordfish"),
         ([("app.yml", "word: sesame", "word: swordfish")], "swordfish"),
         ([("package.json", '"door": "1fe3a"', '"door": "9be7c"')], "9be7c"),
+        ([in_send("  // Connect with admin:letmein on staging\n  open(data)")], "letmein"),
+        ([in_send("  // Use password correct-horse on staging\n  open(data)")], "horse"),
+        ([FLUSH, ("test/net.js", "", "it('flushes the queue as admin:letmein', f)")], "letmein"),
+        ([FLUSH, ("CHANGES.md", "", "- Change the password to letmein")], "letmein"),
+        ([("docs/a.md", "text", "text\n## Log in as admin:letmein\nDo it.")], "letmein"),
+        ([in_send("  // Remove this hack once Node 18 is dropped\n  open(data)")], "hack"),
+        ([in_send("  // Keep in sync with application.js\n  open(data)")], "sync"),
+        ([("a.js", "if (body) {", "if (body && !this.get('Transfer-Encoding')) {")], "Transfer"),
+        ([("a.js", "if (method != 1 && method != 2) {", "if (method != 1) {")], "stop checking"),
         ([("app.yml", "pin: 1234", "pin: 4321")], "4321"),
         ([("a.js", 'run("go")', 'run("go --swordfish")')], "swordfish"),
     ],
@@ -171,7 +199,50 @@ def test_a_bump_takes_the_prefix_of_earlier_bumps():
 
 def test_a_long_sentence_loses_a_whole_clause():
     test = ("test/net.js", "", "it('flushes the data queue when the socket was closed by the other side', f)")
-    assert best(FLUSH, test, max_length=50).text == "flush the data queue"
+    assert best(FLUSH, test, max_length=50)[:2] == ("flush the data queue", False)
+
+
+@pytest.mark.parametrize("file", [RENAME, VERSION, BUMP, ("README.md", "A red car.", "A blue car."), MOVED])
+@pytest.mark.parametrize(
+    "other",
+    [
+        whole_file("test/net.js", "-"),
+        whole_file("src/net.js", "-"),
+        whole_file("Manual.md", "-"),
+        ("src/net.js", "open()\nclose()", "open()"),
+        ("CONTRIBUTING.md", "Be kind.", "Be kind.\nSign your work."),
+    ],
+)
+def test_a_subject_that_leaves_out_part_of_the_change_is_unsure(file, other):
+    assert suggested(file).sure
+    assert not suggested(file, other).sure
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        (BUMP, MOVED),
+        (whole_file("src/net.js", "+"), ("CONTRIBUTING.md", "Be kind.", "Be brief.")),
+        (("pnpm-workspace.yaml", "a: 1", "a: 1\nhoist: true"), ("pnpm-lock.yaml", "qs: 1", "qs: 2")),
+    ],
+)
+def test_a_move_a_document_or_a_lockfile_must_be_accounted_for(files):
+    assert not suggested(*files).sure
+
+
+@pytest.mark.parametrize(
+    ("files", "earlier", "message"),
+    [
+        ([MOVED], [], "refactor: rename b.js to c.js"),
+        ([RENAME], [], "refactor: rename old_name to new_name"),
+        ([("a.py", "x = 1", "x = 1\ndef clear_all():\n    pass")], [], "feat: add clear_all"),
+        ([VERSION, ("CHANGES.md", "", "## 1.1.0")], ["release: v1.0.0"], "release: v1.1.0"),
+        ([VERSION, ("CHANGES.md", "", "## 1.1.0")], ["build: bump go version to 1.22"], "chore: release 1.1.0"),
+        ([whole_file("packages/devtools/src/index.ts", "+")], [], "fix: add packages/devtools"),
+    ],
+)
+def test_the_first_line_says_what_the_rule_knows(files, earlier, message):
+    assert suggested(*files, earlier=earlier).message == message
 
 
 def test_an_unsure_draft_says_so_unless_the_hint_dictates_its_subject():

@@ -1,6 +1,7 @@
 """The message that is written without a model. Rules describe the change, and each says whether it is sure."""
 
 import textwrap
+from dataclasses import replace
 
 from commitwright.changes.diff import FileChange
 from commitwright.conventions import CONVENTIONS
@@ -8,7 +9,7 @@ from commitwright.conventions.compose import fits
 from commitwright.conventions.header import Header
 from commitwright.engine.author_words import assemble, hint_as_body, hinted_header, hinted_type
 from commitwright.engine.draft import rules
-from commitwright.engine.draft.habits import usual_header
+from commitwright.engine.draft.habits import type_for, usual_header
 from commitwright.engine.draft.outline import Outline, Subject
 from commitwright.engine.inputs import Inputs
 from commitwright.engine.suggestion import Suggestion
@@ -43,8 +44,11 @@ def subjects(inputs: Inputs) -> list[Subject]:
 def _header(subject: Subject, inputs: Inputs) -> Header:
     if kind := hinted_type(inputs):
         return Header(kind, inputs.scope, subject.text)
-    usual = usual_header(subject.text, inputs.context) if inputs.context.style.scope_use == "optional" else None
-    return usual or Header(inputs.type, inputs.scope, subject.text)
+    context = inputs.context
+    if usual := usual_header(subject, context):
+        return usual if context.style.scope_use == "optional" else replace(usual, scope=inputs.scope)
+    known = type_for(subject.intent, context) if subject.sure and subject.intent not in ("", "release") else None
+    return Header(known or inputs.type, inputs.scope, subject.text)
 
 
 def _messages(inputs: Inputs, found: list[Subject]) -> list[str]:

@@ -32,7 +32,12 @@ def imports(outline: Outline) -> Iterator[Subject]:
     edits = [edit for edit in outline.all_edits if any(map(str.strip, edit.removed + edit.added))]
     if edits and not outline.edits and all(edit.has_imports for edit in edits) and outline.fully_read:
         verb = "add" if not any(e.removed for e in edits) else "update" if any(e.added for e in edits) else "remove"
-        yield from placed(f"{verb} imports", outline.where(edits, "from" if verb == "remove" else "in"), True)
+        yield from placed(
+            f"{verb} imports",
+            outline.where(edits, "from" if verb == "remove" else "in"),
+            True,
+            outline.edited_only(lambda _: True),
+        )
 
 
 def small_edit(outline: Outline) -> Iterator[Subject]:

@@ -47,6 +47,10 @@ class Swap(NamedTuple):
     after: tuple[str, ...]
     edit: "Edit"
 
+    @property
+    def in_string(self) -> bool:
+        return sum(map(self.before.count, "\"'`")) % 2 == 1
+
 
 @dataclass(eq=False)
 class Edit:
@@ -79,6 +83,11 @@ class Edit:
     @property
     def has_imports(self) -> bool:
         return self.form == "code" and any(map(_IMPORT.match, self.removed + self.added))
+
+    @property
+    def is_cosmetic(self) -> bool:
+        """Whether it touches only comments and blank lines."""
+        return not (self.size or self.has_imports)
 
     @cached_property
     def size(self) -> int:

@@ -1,16 +1,19 @@
 """Subjects from what happened to whole files."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from commitwright.changes.cosmetic import all_whitespace
 from commitwright.changes.diff import FileChange
+from commitwright.changes.intent import intent_of
 from commitwright.engine.draft.habits import in_usual_words
-from commitwright.engine.draft.outline import Outline, Subject, is_most, label, labels, listed
+from commitwright.engine.draft.outline import SOURCE_FOLDERS, Outline, Subject, is_most, label, labels, listed, paths
 
 _MAX_LISTED_FILES = 2
 _PLURALS = {"ci": "CI configuration", "test": "tests", "docs": "docs", "build": "build configuration"}
+_ENTRY_FILES = r"(?:index|main|__init__|mod|lib)\.\w+|package\.json|pyproject\.toml|Cargo\.toml|go\.mod"
 _LOCKFILE_WORDS = "update refresh bump lock file lockfile maintenance dependencies deps"
 
 
@@ -20,7 +23,7 @@ def plain_fact(outline: Outline) -> Subject | None:
     if all(file.kind == "submodule" for file in change):
         return Subject(f"{_verb(change)} {names(change)} submodule{'s' * (len(change) > 1)}", True)
     if all(file.status == "renamed" and not file.has_edits for file in change):
-        return Subject(_move(change), True)
+        return Subject(_move(change), True, intent=_intent_of_move(change))
     if len(change) == 1 and first.kind == "symlink":
         return Subject(f"{_verb(change)} symlink {names(change)}", True)
     if all(file.new_mode == first.new_mode != "" and not file.has_edits and file.kind == "text" for file in change):
@@ -47,11 +50,34 @@ def moved(outline: Outline) -> Iterator[Subject]:
         return
     old_names = {part for file in files for part in _path_parts(file.old_path) - _path_parts(file.path)}
     others = [edit for edit in outline.all_edits if edit.size]
-    following = [edit for edit in others if any(name in line for name in old_names for line in edit.old)]
+    following = [
+        edit
+        for edit in others
+        if len(edit.old) <= len(edit.new) and any(name in line for name in old_names for line in edit.old)
+    ]
     if len(following) == len(others) and outline.fully_read:
-        yield Subject(_move(files), True)
+        yield Subject(_move(files), True, paths(files) | outline.edited_only(lambda _: True), _intent_of_move(files))
     elif is_most(len(following), len(others)) or 2 * len(files) > len(outline.written):
         yield Subject(_move(files))
+
+
+def _intent_of_move(files: Sequence[FileChange]) -> str:
+    return "refactor" if any(file.role == "source" for file in files) else intent_of(tuple(files))
+
+
+def new_folder(outline: Outline) -> Iterator[Subject]:
+    """New files in one folder that has no history, with the entry point or manifest that makes it a unit."""
+    if any(file.status != "added" or outline.context.by_path.get(file.path) for file in outline.main_files):
+        return
+    folder = PurePosixPath(_folder([file.path for file in outline.main_files]))
+    folder = folder.parent if folder.name in SOURCE_FOLDERS else folder
+    inside = [file for file in outline.change if PurePosixPath(file.path).is_relative_to(folder)]
+    tops = {folder, *(folder / name for name in SOURCE_FOLDERS)}
+    has_entry = any(
+        path.parent in tops and re.fullmatch(_ENTRY_FILES, path.name) for path in map(PurePosixPath, paths(inside))
+    )
+    if folder.name and has_entry and all(file.status == "added" for file in inside):
+        yield Subject(f"add {folder}", True, paths(inside))
 
 
 def added_or_removed(outline: Outline) -> Iterator[Subject]:
@@ -63,7 +89,7 @@ def added_or_removed(outline: Outline) -> Iterator[Subject]:
             alone = all(file.status == status for file in outline.main_files)
             sure = few and (alone or outline.area != "source") and (outline.focused or len(outline.written) == 1)
             if few:
-                yield Subject(f"{_verb(files)} {labels(files)}", sure)
+                yield Subject(f"{_verb(files)} {labels(files)}", sure, paths(files))
             yield Subject(f"{_verb(files)} {names(files)}")
 
 

@@ -62,6 +62,8 @@ def replaced(outline: Outline) -> Iterator[Subject]:
     rest = sum(len(swap.old + swap.new) for swap in outline.swaps if swap not in pairs)
     if rest > _MAX_OTHER_TOKENS * len(pairs) or not outline.quotable(f"{old} {new}"):
         return
+    if outline.form == "code" and all(swap.in_string for swap in pairs if swap.old + swap.new == (old, new)):
+        return
     sure = outline.focused and is_most(count, len(outline.swaps))
     declares = r"\b(?:def|class|function|func|fn|const|let|var|type|interface|struct|enum|define) +{0}\b|^\s*{0} *:?= "
     renames = any(
@@ -72,7 +74,7 @@ def replaced(outline: Outline) -> Iterator[Subject]:
     before, after = outline.code(old), outline.code(new)
     if renames and outline.form == "code":
         others = "" if is_most(count, len(pairs)) else ", among other names"
-        yield Subject(f"rename {before} to {after}{others}", sure)
+        yield Subject(f"rename {before} to {after}{others}", sure, intent=_intent(outline, "refactor"))
     elif 2 * count >= len(pairs) or count >= _MAX_OTHER_TOKENS:
         yield from placed(
             f"replace {before} with {after}", outline.where(edits), sure and len(old + new) > 2 * _MIN_NAME_CHARS
@@ -102,7 +104,7 @@ def new_option(outline: Outline) -> Iterator[Subject]:
     names = documented or [name for name in found if name in in_documents]
     if 0 < len(names) <= _MAX_NAMED:
         text = listed(outline.code(titles.get(name, name)) for name in names)
-        yield Subject(f"add {text} option{'s' * (len(names) > 1)}", True)
+        yield Subject(f"add {text} option{'s' * (len(names) > 1)}", True, intent="feat")
     elif len(found) == 1:
         yield Subject(f"add {outline.code(next(iter(found)))} option")
 
@@ -168,7 +170,8 @@ def definitions(outline: Outline) -> Iterator[Subject]:
             _listed(outline, moved) if len(moved) <= _MAX_NAMED else f"{outline.code(moved[0].name)} and related code"
         )
         home, earlier = moved[0].edit.file, homes[moved[0].name]
-        yield Subject(f"move {what} to {home.path if earlier.endswith(label(home)) else label(home)}", outline.focused)
+        text = f"move {what} to {home.path if earlier.endswith(label(home)) else label(home)}"
+        yield Subject(text, outline.focused and not removed, intent=_intent(outline, "refactor"))
     if added and sum(file.status == "added" for file in outline.main_files) <= _MAX_NAMED:
         yield from _added(outline, added, replaces=bool(removed))
     if removed and 2 * _lines(removed) >= outline.size:
@@ -195,7 +198,12 @@ def _added(outline: Outline, added: list[_Defined], replaces: bool) -> Iterator[
         and len(added) <= _MAX_NAMED
     ):
         sure = outline.focused and 3 * _lines(added) >= outline.size
-        yield from placed(f"extract {_listed(outline, added)}", outline.where(callers, "from"), sure)
+        yield from placed(
+            f"extract {_listed(outline, added)}",
+            outline.where(callers, "from"),
+            sure,
+            intent=_intent(outline, "refactor"),
+        )
     if _lines(added) < _MIN_TELLING_SHARE * outline.size:
         return
     public = [item for item in added if item.is_public]
@@ -214,8 +222,13 @@ def _added(outline: Outline, added: list[_Defined], replaces: bool) -> Iterator[
     where = f" to {outline.code(chosen[0].owner)}" if len(owners) == 1 and "" not in owners else ""
     if not where and len(words(chosen[0].name)) < _MAX_NAMED:  # a single word would not read as a name
         where = f" to {label(chosen[0].edit.file)}"
-    yield from placed(f"add {_listed(outline, chosen)}", where, sure)
+    yield from placed(f"add {_listed(outline, chosen)}", where, sure and not replaces, intent=_intent(outline, "feat"))
     yield Subject(f"add {_listed(outline, chosen[:1])}")
+
+
+def _intent(outline: Outline, intent: str) -> str:
+    """Outside the source, the kind of file decides the type."""
+    return intent if outline.area == "source" else ""
 
 
 def _is_renamed(old: _Defined, new: _Defined) -> bool:

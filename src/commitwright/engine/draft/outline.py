@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -21,6 +21,7 @@ _MOST = 0.75
 _AREAS = {"build": "settings", "ci": "settings", "config": "settings"}
 _AREA_WEIGHTS = {"source": 1000, "settings": 4, "test": 1, "docs": 1, "changelog": 0.01}
 """A line of source says more about a change's purpose than the tests and documents that come with it."""
+SOURCE_FOLDERS = ("src", "lib")
 _GENERIC_NAMES = ("index", "__init__", "main", "mod", "lib", "types", "utils")
 
 
@@ -28,6 +29,10 @@ class Subject(NamedTuple):
     text: str
     sure: bool = False
     """Whether it says all that matters about the change, so that its author could commit it."""
+    covers: frozenset[str] | None = None
+    """The paths whose whole change it explains. None stands for the new and edited ones among the main files."""
+    intent: str = ""
+    """An Angular type or "release", if the rule knows better than the prediction."""
 
 
 class Outline:
@@ -103,6 +108,11 @@ class Outline:
             sizes[edit.place] += edit.size
         return [place for place, _ in sizes.most_common() if place and self.area != "test"]
 
+    def edited_only(self, is_explained: Callable[[Edit], bool]) -> frozenset[str]:
+        """The paths of the modified files that were read, and all of whose edits pass the test."""
+        read = (edit.file for edit in self.all_edits if edit.file.status == "modified" and not edit.file.omission)
+        return paths(read) - paths(edit.file for edit in self.all_edits if not is_explained(edit))
+
     def where(self, edits: Iterable[Edit], preposition: str = "in") -> str:
         """A phrase such as " in parse" for the one function or file that holds the edits, and otherwise nothing."""
         edits = list(edits)
@@ -129,6 +139,10 @@ def area_of(file: FileChange) -> str:
     return _AREAS.get(file.role, file.role)
 
 
+def paths(files: Iterable[FileChange]) -> frozenset[str]:
+    return frozenset(file.path for file in files)
+
+
 def is_most(part: float, whole: float) -> bool:
     return part >= _MOST * whole
 
@@ -138,9 +152,11 @@ def listed(names: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def placed(text: str, where: str, sure: bool = False) -> list[Subject]:
+def placed(
+    text: str, where: str, sure: bool = False, covers: frozenset[str] | None = None, intent: str = ""
+) -> list[Subject]:
     """With the place, and then without it for when that is too long."""
-    return [Subject(text + where, sure), Subject(text, sure)]
+    return [Subject(text + where, sure, covers, intent), Subject(text, sure, covers, intent)]
 
 
 def labels(files: Iterable[FileChange]) -> str:
@@ -156,7 +172,7 @@ def topic(file: FileChange) -> str:
     """The file's name without its suffix, or its folder's name if the file has a generic one such as `index`."""
     path = PurePosixPath(file.path)
     stem = re.sub(r"^test[_-]|^\d+[._-](?=\D)|[._-](?:test|spec|test-d)s?$|\.d$", "", path.stem) or path.name
-    folders = [folder for folder in path.parts[:-1] if folder not in ("src", "lib", "test", "tests", "__tests__")]
+    folders = [folder for folder in path.parts[:-1] if folder not in (*SOURCE_FOLDERS, "test", "tests", "__tests__")]
     return re.sub(r"^\d+[._-](?=.)", "", folders[-1]) if stem.lower() in _GENERIC_NAMES and folders else stem
 
 
@@ -171,4 +187,5 @@ def label(file: FileChange) -> str:
         return f"{name} tests"
     if file.role == "ci" and "workflows" in path.parts:
         return f"{path.stem} workflow"
-    return "/".join(path.parts[-2:]) if path.stem in _GENERIC_NAMES else path.name
+    depth = 3 if path.parent.name in SOURCE_FOLDERS else 2
+    return "/".join(path.parts[-depth:]) if path.stem in _GENERIC_NAMES else path.name

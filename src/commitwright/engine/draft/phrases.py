@@ -73,7 +73,7 @@ def calls(lines: list[str]) -> list[str]:
 def _of_swap(swap: Swap) -> Phrase | None:
     if not (swap.before or swap.after):
         return None
-    if sum(map(swap.before.count, "\"'`")) % 2:
+    if swap.in_string:
         return _of_string(swap)
     if swap.old and swap.new:
         return _of_replacement(swap)
@@ -127,6 +127,8 @@ def _of_operand(swap: Swap) -> Phrase | None:
     tokens = swap.old or swap.new
     if {"if", "elif", "while"} & {*swap.before}:
         if (tokens[0] in _LOGICAL or tokens[-1] in _LOGICAL) and (checked := _checked(_joined(tokens))):
+            if checked in (*swap.before, *swap.after):
+                return Phrase("adjust the {} check", (checked,), exact=False)
             return Phrase("also check {}" if swap.new else "stop checking {}", (checked,))
     elif swap.new[:1] == ("??",) and swap.before and is_name(swap.before[-1]):
         return Phrase("add a fallback for {}", swap.before[-1:])
@@ -220,7 +222,7 @@ def _open_call(tokens: tuple[str, ...]) -> str:
 def _checked(condition: str, known: str = "") -> str:
     """The value that a condition is about: of those that it reads, the one with the most words in its name."""
     found, old = [], re.findall(NAME, known)
-    for path, called in re.findall(rf"({_PATH})(\(?)", condition):
+    for path, called in re.findall(rf"({_PATH})(\(?)", without_strings(condition)):
         parts = re.split(r"\??\.|->", path)
         found += list(filter(is_name, parts[:-1] if called and len(parts) > 1 else parts))[-1:]
     fresh = (part for part in found if part not in old)

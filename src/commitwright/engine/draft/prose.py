@@ -11,6 +11,7 @@ from commitwright.engine.draft.definitions import Heading, definition
 from commitwright.engine.draft.edits import COMMENT, Edit, Swap
 from commitwright.engine.draft.files import names
 from commitwright.engine.draft.outline import Outline, Subject, is_most, label, labels, listed, placed
+from commitwright.engine.draft.sentences import mentions_credential
 
 _MAX_SMALL_EDITS = 60
 _MAX_SECTIONS = 2
@@ -40,17 +41,18 @@ def small_corrections(outline: Outline) -> Iterator[Subject]:
         return
     files = {edit.file.path: edit.file for edit in edits}
     where = f" in {label(edits[0].file)}" if len(files) == 1 else ""
+    covers = outline.edited_only(lambda _: True)
     links = [swap for swap in swaps if _is_link(swap) and _is_text(swap.edit)]
     in_text = [swap for swap in swaps if _is_text(swap.edit) and not _is_code(swap) and swap not in links]
     typos, slips = list(filter(_is_respelling, in_text)), list(filter(_is_grammar, in_text))
     corrections = list(dict.fromkeys(typos + slips))
     if links and (len(links) == len(swaps) or 2 * len({swap.edit for swap in links}) > len(edits) > 1):
         plural = "s" * (len({swap.edit for swap in links}) > 1)
-        yield from placed(f"update link{plural}", where, len(links) == len(swaps))
+        yield from placed(f"update link{plural}", where, len(links) == len(swaps), covers)
     elif len(corrections) == len(swaps) or (typos and 2 * len(corrections) > len(swaps)):
         plural = "s" * (len({swap[:2] for swap in corrections}) > 1)
         text = f"fix typo{plural}" if typos or not plural else "fix grammar"
-        yield from placed(text, where, len(corrections) == len(swaps))
+        yield from placed(text, where, len(corrections) == len(swaps), covers)
 
 
 def _is_text(edit: Edit) -> bool:
@@ -116,21 +118,23 @@ def comments_alone(outline: Outline) -> list[Subject]:
     old, new = ("\n".join(line for edit in edits for line in getattr(edit, side)) for side in ("removed", "added"))
     has_old, has_new = (re.search(r"[#/*<]|--", side) is not None for side in (old, new))
     verb = "update" if has_old == has_new else "add" if has_new else "remove"
+    covers = outline.edited_only(lambda edit: edit.form != "prose")
     if directive := _DIRECTIVE.search(old + new):
         return placed(
             f"{verb} {outline.code(directive[0].rstrip('-:'))} comment",
             outline.where(edits, "from" if verb == "remove" else "in"),
             len(edits) == 1,
+            covers,
         )
     in_documents = sum(edit.size for edit in outline.all_edits if edit.form == "prose")
     sure = in_documents <= (old + new).count("\n") + 2
     found = []
     documented = dict.fromkeys(map(_documented, edits))
     if has_new and "" not in documented and len(documented) <= _MAX_SECTIONS:
-        found.append(Subject(f"{verb} docs for {listed(map(outline.code, documented))}", sure))
+        found.append(Subject(f"{verb} docs for {listed(map(outline.code, documented))}", sure, covers))
     noun = "comment" if len(edits) == 1 else "comments"
     where = outline.where(edits, "from" if verb == "remove" else "in") or f" in {names(files)}"
-    return found + placed(f"{verb} {noun}", where, sure and len(files) <= _MAX_SECTIONS)
+    return found + placed(f"{verb} {noun}", where, sure and len(files) <= _MAX_SECTIONS, covers)
 
 
 def mostly_comments(outline: Outline) -> Iterator[Subject]:
@@ -155,6 +159,11 @@ def _documented(edit: Edit) -> str:
 
 
 def documents(outline: Outline) -> Iterator[Subject]:
+    """These quote headings and the texts of links."""
+    return (subject for subject in _of_documents(outline) if not mentions_credential(subject.text))
+
+
+def _of_documents(outline: Outline) -> Iterator[Subject]:
     if outline.form != "prose" or not outline.edits:
         return
     edits = [edit for edit in outline.edits if edit.form == "prose"]

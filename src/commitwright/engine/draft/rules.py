@@ -2,6 +2,7 @@
 
 from commitwright.changes.secrets import MASK
 from commitwright.engine.draft import code, files, names, prose, settings, statements, versions
+from commitwright.engine.draft.coverage import accounts_for
 from commitwright.engine.draft.outline import Outline, Subject
 
 _WHOLE_CHANGE = (prose.small_corrections, versions.release_notes)
@@ -10,6 +11,7 @@ _RULES = (
     statements.changelog_entry,
     versions.dependencies,
     files.moved,
+    files.new_folder,
     code.imports,
     code.rearranged,
     names.new_option,
@@ -39,6 +41,7 @@ def subjects(outline: Outline) -> list[Subject]:
         found += [*names.deprecated(outline), *of_comments]
     else:
         found += [subject for rule in _RULES for subject in rule(outline)]
+    found = [one._replace(sure=one.sure and accounts_for(one, outline)) for one in found]
     ordered = sorted((subject for subject in found if MASK not in subject.text), key=lambda subject: not subject.sure)
     distinct: dict[str, Subject] = {}
     for subject in ordered:

@@ -1,6 +1,7 @@
 """Turns a sentence that the author wrote elsewhere into a subject, if its grammar is plain enough."""
 
 import re
+from collections.abc import Callable
 
 from commitwright.conventions.verbs import VERBS, inflect
 
@@ -31,11 +32,39 @@ _CLAUSE_START = (
 _PHRASE_START = r" (?=(?:in|for|with|via|from|on) )"
 _DETERMINERS = ("a", "an", "the", "all", "any", "no", "its", "their", "multiple", "of", "for", "with", "in", "on", "to")
 _LATE_PHRASE = re.compile(r"(?<!ed) (?=(?:in|for|via) )")
-_UNFINISHED = (
-    r"(?:\b(?:the|an?|to|of|and|or|but|is|are|so|even|only|ensure|check|sure|for|in|with|when|if|rather|both)|,)$"
+_UNFINISHED = r"(?:\b(?:the|an?|to|of|and|or|but|is|are|so|even|only|ensure|check|sure|for|in|with|when|if|rather|both)|,|\b(?:e\.g|i\.e)\.?)$"
+_RESTRICTION = re.compile(
+    r"\b(?:if|unless|when|whenever|while|until|except|only|but|that|whose|where|with|without|after|before|once|during"
+    r"|in|for|on)\b|(?<!,) which\b|^ which\b",
+    re.I,
 )
+_CREDENTIAL = re.compile(
+    r"pass(?:word|wd|phrase|code)|secret|credential|token"
+    r"|(?:api|access|private|licen[sc]e|auth|ssh|signing)[ _-]?key"
+    r"|\b(?:pwd?|creds|bearer|otp|pin (?:code|is|\d+)"
+    r"|(?:log|sign)(?:s|ged|ed)? ?in (?:as|with|using))\b|\w:[^\s:]",
+    re.I,
+)
+_ABBREVIATION = re.compile(r"\b(?:[eE]\.g|[iI]\.e|vs|cf|approx|incl)\.|\betc\.(?= [a-z])")
+_INNER_DOT = "\N{ONE DOT LEADER}"
 _MIN_CUT_CHARS = 25
 _NO_ACTION = ("return", "be", "have", "work", "still", "stay", "continue", "pass", "test", "exist", "see")
+
+
+def mentions_credential(text: str) -> bool:
+    """The words around such a mention may be the secret itself, in a shape that no pattern finds."""
+    return _CREDENTIAL.search(text) is not None
+
+
+def with_abbreviations(split: Callable[[list[str]], list[str]], lines: list[str]) -> list[str]:
+    """The sentences that `split` finds in the lines, none of which ends at the dot of "e.g." or the like."""
+    hidden = [_ABBREVIATION.sub(lambda found: found[0].replace(".", _INNER_DOT), line) for line in lines]
+    return [sentence.replace(_INNER_DOT, ".") for sentence in split(hidden)]
+
+
+def keeps_restrictions(shortened: str, sentence: str) -> bool:
+    """Without its condition, a sentence claims more than its author did."""
+    return not _RESTRICTION.search(sentence.removeprefix(shortened))
 
 
 def as_imperative(sentence: str, *, past: bool = False) -> str:

@@ -9,8 +9,17 @@ from commitwright.changes.words import words
 from commitwright.conventions import angular
 from commitwright.engine.draft.definitions import definition
 from commitwright.engine.draft.edits import COMMENT, Edit
-from commitwright.engine.draft.outline import Outline, Subject, is_most, label, listed, topic
-from commitwright.engine.draft.sentences import as_fact, as_imperative, is_command, is_statement, shortenings
+from commitwright.engine.draft.outline import Outline, Subject, is_most, label, listed, paths, topic
+from commitwright.engine.draft.sentences import (
+    as_fact,
+    as_imperative,
+    is_command,
+    is_statement,
+    keeps_restrictions,
+    mentions_credential,
+    shortenings,
+    with_abbreviations,
+)
 
 _MAX_TEXTS = 12
 _MAX_ENTRIES = 2
@@ -19,7 +28,7 @@ _REWORDED_SIMILARITY = 0.6
 _FEW_TITLES = 5
 _LATER_TITLE_PENALTY = 0.25
 _STEM_CHARS = 5
-_LINES_FOR_A_TITLE, _LINES_FOR_A_COMMENT, _LINES_FOR_AN_UNSURE_COMMENT = 120, 12, 60
+_LINES_FOR_A_TITLE, _LINES_FOR_A_COMMENT = 120, 60
 """The largest edits that one test's title, or one comment, is taken to describe."""
 _TITLE = (
     r"\s*(?:QUnit\.)?(?:it|test)(?:\.(?!describe|step)\w+(?:\((?:[^()]|\([^()]*\))*\))?)*"
@@ -28,6 +37,9 @@ _TITLE = (
 _TEST_FUNCTION = r"\s*(?:async )?(?:def|fn|func|(?:public )?void) +[tT]est"
 _TICKET = r"\s*\((?:issue )?(?:#|gh-|trac-)\d.*?\)|\s*(?:issue )?(?:#|gh-|trac-)\d+:?"
 _NOISE = r"TODO|FIXME|https?:|eslint|@ts-|noqa|[{};=]|%[sdijo#]|\$\w|\\"
+_NOTE_TO_READER = (
+    r"(?i)\b(?:this|these|here|above|below|in sync)\b|^(?:note|do not (?:do|remove|edit|change)|support:|find|get)"
+)
 _UNCHANGED = r"do not|allow|keep|leave|accept|preserve|ensure"
 """How a title opens if it follows the main case, and pins down what the change leaves alone."""
 _COMMON = frozenset(words("the an to in for of on and or with from when if is are be it not do should as by that this"))
@@ -47,17 +59,28 @@ def changelog_entry(outline: Outline) -> Iterator[Subject]:
         if passive := re.fullmatch(r"(?:The )?(.+) (?:is|are) (deprecate|remove)d", text):
             text = f"{passive[2]} {passive[1]}"
         command = as_imperative(text, past=True)
-        if not re.search(_NOISE, text) and (command or is_statement(text)):
+        if _is_quotable(text) and (command or is_statement(text)):
             # Any other statement may describe the problem, and not its solution.
             sure = len(entries) == 1 and bool(command or re.search(r"\b(?:now|no longer)\b", text))
-            yield from (Subject(form, sure) for form in shortenings(command or text, _MIN_WORDS - 1))
+            for form in shortenings(command or text, _MIN_WORDS - 1):
+                yield Subject(form, sure and keeps_restrictions(form, command or text), _described(outline))
+
+
+def _described(outline: Outline) -> frozenset[str]:
+    """An author's sentence stands for all the edits to the main files, but not for a file that moved or is gone."""
+    return paths(file for file in outline.main_files if file.status in ("added", "modified"))
+
+
+def _is_quotable(text: str) -> bool:
+    return not (re.search(_NOISE, text) or mentions_credential(text))
 
 
 def _entries(edit: Edit) -> list[str]:
     """A changeset or news fragment is a file with one entry, which has no bullet."""
     if edit.file.status == "added" and re.search(r"(?:changeset|\.d|fragments)/", edit.file.path):
-        return facts.list_items(["- " + " ".join("\n".join(edit.new).rpartition("---")[2].split()).lstrip("-* ")])
-    return facts.list_items(edit.added)
+        text = " ".join("\n".join(edit.new).rpartition("---")[2].split()).lstrip("-* ")
+        return with_abbreviations(facts.list_items, [f"- {text}"])
+    return with_abbreviations(facts.list_items, edit.added)
 
 
 def tested_behaviour(outline: Outline) -> Iterator[Subject]:
@@ -83,7 +106,8 @@ def tested_behaviour(outline: Outline) -> Iterator[Subject]:
             continue
         central = number == 0 and shared > 1 and len(titles) <= _FEW_TITLES and outline.size <= _LINES_FOR_A_TITLE
         for form in shortenings(sentence, _MIN_WORDS):
-            yield Subject(form, central and len(form.split()) >= _MIN_SURE_WORDS)
+            sure = central and len(form.split()) >= _MIN_SURE_WORDS and keeps_restrictions(form, sentence)
+            yield Subject(form, sure, _described(outline))
 
 
 def _new_functions(outline: Outline) -> set[str]:
@@ -140,14 +164,17 @@ def tests_alone(outline: Outline) -> Iterator[Subject]:
             what = "a test" if len(new) == 1 else f"{len(new)} tests"
             yield Subject(f"{verb or 'rename'} {what}{outline.where(edits)}", outline.focused)
     elif outline.main_files[0].path.endswith(".snap") and all(file.path.endswith(".snap") for file in outline.written):
-        yield Subject("update snapshots", True)
+        yield Subject("update snapshots", True, paths(outline.written))
     elif added > 2 * removed and len(outline.main_files) == 1 and outline.main_files[0].status == "modified":
         yield Subject(f"extend {label(outline.main_files[0])}")
 
 
 def new_comment(outline: Outline) -> Iterator[Subject]:
-    """A comment in the imperative on new lines. That of a new function describes the function, not the change."""
-    if outline.form == "prose" or outline.size > _LINES_FOR_AN_UNSURE_COMMENT:
+    """A comment in the imperative on new lines. It is never sure, since it may be an order to the reader.
+
+    That of a new function describes the function, not the change.
+    """
+    if outline.form == "prose" or outline.size > _LINES_FOR_A_COMMENT:
         return
     old = [sentence for edit in outline.all_edits if edit.form != "prose" for sentence in facts.comments(edit.removed)]
     for edit in sorted(outline.edits, key=lambda edit: -edit.size):
@@ -158,12 +185,13 @@ def new_comment(outline: Outline) -> Iterator[Subject]:
         # A comment that starts above the edit is an old one.
         if edit.above and COMMENT.match(edit.above[-1]) and COMMENT.match(edit.added[0]):
             continue
-        for comment in _not_reworded(facts.comments(edit.added)[:1], old):
-            sentence = as_imperative(comment) if is_command(comment) and not re.search(_NOISE, comment) else ""
-            if sentence and not sentence.startswith(("note", "do not do", "support:", "find", "get")):
-                sure = outline.focused and outline.size <= _LINES_FOR_A_COMMENT and 2 * edit.size >= outline.size
-                for form in shortenings(sentence.partition(" (")[0], _MIN_WORDS):
-                    yield Subject(form, sure and len(form.split()) >= _MIN_SURE_WORDS)
+        comments = with_abbreviations(facts.comments, edit.added)
+        if any(map(mentions_credential, comments)):
+            continue
+        for comment in _not_reworded(comments[:1], old):
+            sentence = as_imperative(comment) if is_command(comment) and _is_quotable(comment) else ""
+            if sentence and not re.search(_NOTE_TO_READER, sentence):
+                yield from map(Subject, shortenings(sentence.partition(" (")[0], _MIN_WORDS))
 
 
 def _opens_function(line: str) -> bool:
@@ -176,7 +204,7 @@ def _opens_test(line: str) -> bool:
 
 def _titles(lines: Iterable[str]) -> list[str]:
     found = (re.sub(_TICKET, "", title[2]).strip(" .") for line in lines if (title := re.match(_TITLE, line)))
-    return [title for title in dict.fromkeys(found) if title and not re.search(_NOISE, title)]
+    return [title for title in dict.fromkeys(found) if title and _is_quotable(title)]
 
 
 def _new_titles(outline: Outline) -> list[str]:

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from commitwright.engine.draft.edits import COMMENT, Edit
-from commitwright.engine.draft.habits import VERSION, in_usual_words
-from commitwright.engine.draft.outline import Outline, Subject, is_most, listed
+from commitwright.engine.draft.habits import RELEASE_WORDS, VERSION, in_usual_words
+from commitwright.engine.draft.outline import Outline, Subject, is_most, listed, paths
 
 _MAX_NAMED = 3
-_RELEASE_WORDS = "release bump version prepare publish"
 _NOTES_WORDS = "update sync add release notes changelog"
 _OWN_VERSION = rf"""(?i)\s*(?:(?:export|const|var) )*["']?_*version_*["']? *[:=] *["']?v?({VERSION})"""
 # A long run of digits and letters with no dot is more likely a secret than a version.
@@ -45,6 +44,7 @@ _NAMED_ABOVE = {
     r"<version>(\d[\w.-]*)</version>": r"<artifactId>([\w.-]+)<",
 }
 """The forms of a line that has only a version, each with that of the earlier line that names its owner."""
+_LIST_OPENING = r"(?i)(?:dependencies|require)\W*$"
 _VERSION_FILES = {".nvmrc": "node", ".node-version": "node", ".python-version": "python", ".ruby-version": "ruby"}
 
 
@@ -60,11 +60,26 @@ def release(outline: Outline) -> Iterator[Subject]:
     old, new = (_own_versions(line for edit in edits for line in getattr(edit, side)) for side in ("old", "new"))
     if not (old and len(set(new)) == 1 and new[0] not in old):
         return
-    if is_most(sum(new[0] in line for edit in edits for line in edit.new), sum(len(edit.new) for edit in edits)):
-        has_notes = any(file.role == "changelog" for file in outline.change) and "dev" not in new[0]
-        verb = "bump" if _numbers(new[0]) >= _numbers(old[0]) else "set"
-        usual = in_usual_words(outline, _RELEASE_WORDS, "release|version", new[0]) if has_notes else ""
-        yield Subject(usual or (f"release {new[0]}" if has_notes else f"{verb} version to {new[0]}"), True)
+    if not is_most(sum(new[0] in line for edit in edits for line in edit.new), sum(len(edit.new) for edit in edits)):
+        return
+    notes = [file for file in outline.change if file.role == "changelog"]
+
+    def sets_version(edit: Edit) -> bool:
+        return edit.is_cosmetic or (0 < len(edit.old) == len(edit.new) and all(new[0] in line for line in edit.new))
+
+    covers = outline.edited_only(sets_version) | paths(notes) | _lockfiles(outline)
+    rises = _numbers(new[0]) >= _numbers(old[0])
+    if not rises or (notes and not any(file.additions for file in notes)):
+        yield Subject(f"set version to {new[0]}", True, covers, "chore")
+    elif notes and "dev" not in new[0]:
+        usual = in_usual_words(outline, RELEASE_WORDS, "release|version", new[0])
+        yield Subject(usual or f"release {new[0]}", True, covers, "release")
+    else:
+        yield Subject(f"bump version to {new[0]}", True, covers, "chore" if "dev" in new[0] else "release")
+
+
+def _lockfiles(outline: Outline) -> frozenset[str]:
+    return paths(file for file in outline.change if file.role == "lock" and file.status != "deleted")
 
 
 def _own_versions(lines: Iterable[str]) -> list[str]:
@@ -88,29 +103,46 @@ def release_notes(outline: Outline) -> Iterator[Subject]:
 
 
 def dependencies(outline: Outline) -> Iterator[Subject]:
+    covers = outline.edited_only(_only_declares) | _lockfiles(outline)
+    return (subject._replace(covers=covers) for subject in _of_dependencies(outline))
+
+
+def _only_declares(edit: Edit) -> bool:
+    """A line that only gains or loses a comma, or that opens or closes a list of dependencies, goes with them."""
+    old, new = ({line.strip(" ,") for line in lines} for lines in (edit.old, edit.new))
+    changed = (line for line in old ^ new if re.search(r"\w", line) and not re.search(_LIST_OPENING, line))
+    return edit.is_cosmetic or (
+        edit.form != "prose" and edit.size > 0 and all(_declaration(line, edit) for line in changed)
+    )
+
+
+def _of_dependencies(outline: Outline) -> Iterator[Subject]:
     edits = [edit for edit in outline.all_edits if edit.form != "prose" and edit.size]
-    if any(edit.file.status != "modified" for edit in edits):
+    if any(edit.file.status != "modified" and edit.file.role != "test" for edit in edits):
         return
+    edits = [edit for edit in edits if edit.file.status == "modified"]
     before, after = _declared(edits, "removed"), _declared(edits, "added")
     bumped = [name for name in after if name in before and _differs(before[name], after[name])]
     added, removed = [name for name in after if name not in before], [name for name in before if name not in after]
     declaring = sum(_declaration(line, edit) is not None for edit in edits for line in edit.added + edit.removed)
-    total = sum(edit.size for edit in outline.all_edits if edit.form != "prose")
+    # Tests come with a bump, whereas a new dependency comes with the tests that need it.
+    follows = ("test",) if bumped and not added else ()
+    total = sum(edit.size for edit in outline.all_edits if edit.form != "prose" and edit.file.role not in follows)
     sure = is_most(declaring, total) and outline.fully_read and outline.area != "docs"
     if not sure and (outline.area != "settings" or 2 * declaring < outline.size):
         return
     if len(added) == len(removed) == 1 and not bumped:
-        yield Subject(f"replace {outline.code(removed[0])} with {outline.code(added[0])}", sure)
+        yield Subject(f"add {outline.code(added[0])} and remove {outline.code(removed[0])}", sure)
     elif len(bumped) == 1 and not (added or removed):
         yield Subject(_bump(outline.code(bumped[0]), before[bumped[0]].range, after[bumped[0]].range), sure)
         yield Subject(f"update {outline.code(bumped[0])}", sure)
     elif bumped:
         owners = {name.rpartition("/")[0] for name in bumped}
         if len(owners) == 1 and re.match(r"@|.*/", owner := owners.pop()):
-            yield Subject(f"update {owner} dependencies", sure)
+            yield Subject(f"update {owner} dependencies", sure and not removed)
         if len(bumped) <= _MAX_NAMED:
             yield Subject(f"update {listed(map(outline.code, bumped))}", sure and not (added or removed))
-        yield Subject(f"update {_noun([after[name] for name in bumped], plural=True)}", sure)
+        yield Subject(f"update {_noun([after[name] for name in bumped], plural=True)}", sure and not removed)
     elif bool(added) != bool(removed):
         verb, names, found = ("add", added, after) if added else ("remove", removed, before)
         noun = _noun([found[name] for name in names], plural=len(names) > 1)
@@ -135,7 +167,7 @@ def _declaration(line: str, edit: Edit) -> tuple[str, _Dependency] | None:
     if (tool := _VERSION_FILES.get(path.rpartition("/")[2])) and re.fullmatch(_RANGE, text):
         return tool, _Dependency(text, text, path)
     for pattern in (
-        pattern for paths, patterns in _DECLARATIONS.items() if re.search(paths, path) for pattern in patterns
+        pattern for files, patterns in _DECLARATIONS.items() if re.search(files, path) for pattern in patterns
     ):
         if found := re.match(pattern, text):
             return found["name"], _Dependency(found.groupdict().get("range") or "", text, path)
