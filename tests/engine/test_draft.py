@@ -238,7 +238,7 @@ def test_a_move_a_document_or_a_lockfile_must_be_accounted_for(files):
         ([("a.py", "x = 1", "x = 1\ndef clear_all():\n    pass")], [], "feat: add clear_all"),
         ([VERSION, ("CHANGES.md", "", "## 1.1.0")], ["release: v1.0.0"], "release: v1.1.0"),
         ([VERSION, ("CHANGES.md", "", "## 1.1.0")], ["build: bump go version to 1.22"], "chore: release 1.1.0"),
-        ([whole_file("packages/devtools/src/index.ts", "+")], [], "fix: add packages/devtools"),
+        ([whole_file("packages/devtools/src/index.ts", "+")], [], "feat: add packages/devtools"),
     ],
 )
 def test_the_first_line_says_what_the_rule_knows(files, earlier, message):
@@ -293,3 +293,9 @@ def test_any_patch_gets_a_one_line_subject(files):
     message = draft.suggest(in_context(parse(patch), Context(types=("fix",)))).message
     assert message.startswith("fix: ")
     assert "\n" not in message
+
+
+def test_a_folder_with_a_history_is_not_called_new():
+    context = Context(types=("fix",), by_path={"packages/shared/src/": (Precedent("0", "fix: escape names"),)})
+    inputs = in_context(parse(whole_file("packages/shared/src/main.ts", "+")), context)
+    assert draft.subjects(inputs)[0].text == "add shared/src/main.ts"

@@ -47,7 +47,7 @@ def _header(subject: Subject, inputs: Inputs) -> Header:
     context = inputs.context
     if usual := usual_header(subject, context):
         return usual if context.style.scope_use == "optional" else replace(usual, scope=inputs.scope)
-    known = type_for(subject.intent, context) if subject.sure and subject.intent not in ("", "release") else None
+    known = type_for(subject.intent, context) if subject.intent not in ("", "release") else None
     return Header(known or inputs.type, inputs.scope, subject.text)
 
 

@@ -67,7 +67,7 @@ def _intent_of_move(files: Sequence[FileChange]) -> str:
 
 def new_folder(outline: Outline) -> Iterator[Subject]:
     """New files in one folder that has no history, with the entry point or manifest that makes it a unit."""
-    if any(file.status != "added" or outline.context.by_path.get(file.path) for file in outline.main_files):
+    if any(file.status != "added" for file in outline.main_files):
         return
     folder = PurePosixPath(_folder([file.path for file in outline.main_files]))
     folder = folder.parent if folder.name in SOURCE_FOLDERS else folder
@@ -76,8 +76,9 @@ def new_folder(outline: Outline) -> Iterator[Subject]:
     has_entry = any(
         path.parent in tops and re.fullmatch(_ENTRY_FILES, path.name) for path in map(PurePosixPath, paths(inside))
     )
-    if folder.name and has_entry and all(file.status == "added" for file in inside):
-        yield Subject(f"add {folder}", True, paths(inside))
+    has_history = any(PurePosixPath(path).is_relative_to(folder) for path in outline.context.by_path)
+    if folder.name and has_entry and not has_history and all(file.status == "added" for file in inside):
+        yield Subject(f"add {folder}", True, paths(inside), intent_of(tuple(inside)))
 
 
 def added_or_removed(outline: Outline) -> Iterator[Subject]:

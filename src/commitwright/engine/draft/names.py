@@ -222,7 +222,9 @@ def _added(outline: Outline, added: list[_Defined], replaces: bool) -> Iterator[
     where = f" to {outline.code(chosen[0].owner)}" if len(owners) == 1 and "" not in owners else ""
     if not where and len(words(chosen[0].name)) < _MAX_NAMED:  # a single word would not read as a name
         where = f" to {label(chosen[0].edit.file)}"
-    yield from placed(f"add {_listed(outline, chosen)}", where, sure and not replaces, intent=_intent(outline, "feat"))
+    yield from placed(
+        f"add {_listed(outline, chosen)}", where, sure and not replaces, intent=_intent(outline, "feat" if sure else "")
+    )
     yield Subject(f"add {_listed(outline, chosen[:1])}")
 
 

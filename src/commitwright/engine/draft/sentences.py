@@ -33,16 +33,13 @@ _PHRASE_START = r" (?=(?:in|for|with|via|from|on) )"
 _DETERMINERS = ("a", "an", "the", "all", "any", "no", "its", "their", "multiple", "of", "for", "with", "in", "on", "to")
 _LATE_PHRASE = re.compile(r"(?<!ed) (?=(?:in|for|via) )")
 _UNFINISHED = r"(?:\b(?:the|an?|to|of|and|or|but|is|are|so|even|only|ensure|check|sure|for|in|with|when|if|rather|both)|,|\b(?:e\.g|i\.e)\.?)$"
-_RESTRICTION = re.compile(
-    r"\b(?:if|unless|when|whenever|while|until|except|only|but|that|whose|where|with|without|after|before|once|during"
-    r"|in|for|on)\b|(?<!,) which\b|^ which\b",
-    re.I,
-)
+_CONDITION = r"(?i)\b(?:if|unless|when|whenever|while|until|except|only|provided)\b"
+_RESTRICTION = r"(?i)\b(?:but|that|whose|where|with|without|after|before|once|during|in|for|on)\b|(?<!,) which\b"
+_EXPLANATION = r"\b(?:because|since|so|instead|rather|to avoid|to prevent|to ensure|by)\b|, (?:which|\w+ing)\b"
 _CREDENTIAL = re.compile(
-    r"pass(?:word|wd|phrase|code)|secret|credential|token"
+    r"pass(?:word|wd|phrase|code)|secret|credential|token|\b(?:pwd?|creds|bearer|otp|pin (?:code|is|\d+))\b"
     r"|(?:api|access|private|licen[sc]e|auth|ssh|signing)[ _-]?key"
-    r"|\b(?:pwd?|creds|bearer|otp|pin (?:code|is|\d+)"
-    r"|(?:log|sign)(?:s|ged|ed)? ?in (?:as|with|using))\b|\w:[^\s:]",
+    r"|\b(?:log|sign)(?:s|ged|ed)? ?in (?:as|with|using)\b|\w:[^\s:]",
     re.I,
 )
 _ABBREVIATION = re.compile(r"\b(?:[eE]\.g|[iI]\.e|vs|cf|approx|incl)\.|\betc\.(?= [a-z])")
@@ -64,7 +61,8 @@ def with_abbreviations(split: Callable[[list[str]], list[str]], lines: list[str]
 
 def keeps_restrictions(shortened: str, sentence: str) -> bool:
     """Without its condition, a sentence claims more than its author did."""
-    return not _RESTRICTION.search(sentence.removeprefix(shortened))
+    lost = sentence.removeprefix(shortened)
+    return not (re.search(_CONDITION, lost) or re.search(_RESTRICTION, re.split(_EXPLANATION, lost)[0]))
 
 
 def as_imperative(sentence: str, *, past: bool = False) -> str:

@@ -142,7 +142,7 @@ def _of_dependencies(outline: Outline) -> Iterator[Subject]:
             yield Subject(f"update {owner} dependencies", sure and not removed)
         if len(bumped) <= _MAX_NAMED:
             yield Subject(f"update {listed(map(outline.code, bumped))}", sure and not (added or removed))
-        yield Subject(f"update {_noun([after[name] for name in bumped], plural=True)}", sure and not removed)
+        yield Subject(f"update {_noun([after[name] for name in bumped], plural=True)}", sure)
     elif bool(added) != bool(removed):
         verb, names, found = ("add", added, after) if added else ("remove", removed, before)
         noun = _noun([found[name] for name in names], plural=len(names) > 1)
