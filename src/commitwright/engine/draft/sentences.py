@@ -32,7 +32,10 @@ _CLAUSE_START = (
 _PHRASE_START = r" (?=(?:in|for|with|via|from|on) )"
 _DETERMINERS = ("a", "an", "the", "all", "any", "no", "its", "their", "multiple", "of", "for", "with", "in", "on", "to")
 _LATE_PHRASE = re.compile(r"(?<!ed) (?=(?:in|for|via) )")
-_UNFINISHED = r"(?:\b(?:the|an?|to|of|and|or|but|is|are|so|even|only|ensure|check|sure|for|in|with|when|if|rather|both)|,|\b(?:e\.g|i\.e)\.?)$"
+_UNFINISHED = (
+    r"(?:\b(?:the|an?|to|of|and|or|but|is|are|so|even|only|ensure|check|sure|for|in|with|when|if|rather|both)"
+    r"|,|\b(?:e\.g|i\.e)\.?)$"
+)
 _CONDITION = r"(?i)\b(?:if|unless|when|whenever|while|until|except|only|provided)\b"
 _RESTRICTION = r"(?i)\b(?:but|that|whose|where|with|without|after|before|once|during|in|for|on)\b|(?<!,) which\b"
 _EXPLANATION = r"\b(?:because|since|so|instead|rather|to avoid|to prevent|to ensure|by)\b|, (?:which|\w+ing)\b"
