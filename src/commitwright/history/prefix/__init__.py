@@ -20,6 +20,7 @@ from commitwright.history.prefix.votes import Example, resemblances
 from commitwright.history.prefix.weights import ranked
 
 _MAX_PREDICTIONS = 3
+_FEWEST_EXAMPLES = 5  # or else a first commit would lend its type to the next few
 _NEWEST_EXAMPLES, _OLDER_ON_SAME_FILES = 250, 30
 
 
@@ -75,6 +76,8 @@ def with_labels(
                 types[0] = by_rule
             if any(example.scope for example in examples):
                 scopes = ranked("scope", scope_candidates(excerpt, examples, weights, types[0]))
+            if len(examples) < _FEWEST_EXAMPLES:
+                types.insert(0, by_rule)
     types += [by_rule, *style.types]
     if style.types:
         types = list(filter(None, map(style.listed_type, types)))
