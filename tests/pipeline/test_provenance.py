@@ -52,16 +52,16 @@ def no_temperature(body):
 
 
 def answer_batch(status, body):
-    batch.export(Path("requests.jsonl"))
+    batch.export_writers(Path("requests.jsonl"), [])
     ids = [json.loads(line)["custom_id"] for line in Path("requests.jsonl").read_text().splitlines()]
     answers = ({"custom_id": key, "response": {"status_code": status, "body": body}} for key in ids)
     Path("answers.jsonl").write_text("\n".join(map(json.dumps, answers)))
-    batch.import_(Path("answers.jsonl"))
+    batch.import_answers(Path("answers.jsonl"))
 
 
 def test_a_run_stops_at_a_rejected_setting_and_goes_on_with_null(pipeline, endpoint):
     endpoint.default = no_temperature
-    for step in (recorded, recorded, lambda: batch.export(Path("requests.jsonl"))):
+    for step in (recorded, recorded, lambda: batch.export_writers(Path("requests.jsonl"), [])):
         with pytest.raises(CommitwrightError, match=r"params\.yaml, set writer\.temperature to null"):
             step()
     pipeline.configure({"writer.temperature": None})

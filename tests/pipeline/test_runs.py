@@ -85,6 +85,7 @@ def test_only_what_a_change_touches_reruns(ran):
         "generate@self-rag",
         "score@self",
         "report@self",
+        "grade@self",
     ]
     assert len(ran.endpoint.requests) == 2
 
