@@ -4,16 +4,31 @@ import tomllib
 
 import pytest
 
+from commitwright.evaluation import documents
+from commitwright.evaluation.study.graded_run import GradedRun, graded_run_text
 from commitwright.evaluation.table import score_table
 
 
 @pytest.mark.parametrize(
-    ("page", "corpus"), [("docs/papers.md", "angular"), ("docs/results.md", "replay"), ("docs/papers.md", "vdo")]
+    ("page", "corpus"),
+    [
+        ("docs/papers.md", "angular"),
+        ("docs/results.md", "replay"),
+        ("docs/results.md", "replay_large"),
+        ("docs/papers.md", "vdo"),
+    ],
 )
 def test_the_docs_quote_the_tracked_scores(request, page, corpus):
     root = request.config.rootpath
     scores = json.loads((root / "metrics" / corpus / "scores.json").read_bytes())
     assert score_table(scores) in (root / page).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("corpus", ["replay_large", "replay_local"])
+def test_the_docs_quote_the_tracked_grades(request, corpus):
+    root = request.config.rootpath
+    graded = documents.read(root / "metrics" / corpus / "grades.json", GradedRun, "a run's grades")
+    assert graded_run_text(graded) in (root / "docs/results.md").read_text(encoding="utf-8")
 
 
 def test_the_docs_quote_the_judges_agreement(request):
