@@ -68,8 +68,10 @@ def test_no_commit_is_lost_repeated_or_misaligned(ready, request):
 
     endpoint.default = answer
     ready.run(*GENERATE)
-    cases = pl.read_parquet(ready.path / "data/self/cases/zero_shot.parquet").filter(pl.col("answer").is_null())
+    inputs = pl.read_parquet(ready.path / "data/self/inputs/zero_shot.parquet").filter(pl.col("answer").is_null())
     written = pl.read_parquet(ready.path / "data/self/predictions/zero_shot/messages.parquet")
-    assert written.select("id", "message").rows() == [(key, added_in(diff)) for key, diff in cases["id", "diff"].rows()]
+    assert written.select("id", "message").rows() == [
+        (key, added_in(diff)) for key, diff in inputs["id", "diff"].rows()
+    ]
     assert len(answered) == len(set(answered)) == 2000
     assert min(met[fault] for fault in faults) > 50
