@@ -183,6 +183,13 @@ def test_a_model_of_a_few_billion_parameters_is_shown_no_history_to_copy(project
     assert ("count zebras" in brief, "+zebras = 2" in brief, 'Start it with "' in brief) == (False, True, True)
 
 
+def test_a_small_chat_models_message_is_not_sure(project, model):
+    project.append(NEW_READER)
+    model.default = "feat: read trailers"
+    found = [commitwright.suggest(project.path, model=name) for name in ("qwen2.5:14b", "llama3.2:3b")]
+    assert [(one.message, one.sure) for one in found] == [(model.default, True), (model.default, False)]
+
+
 def test_a_chosen_type_and_scope_hold_for_any_writer(project, model):
     project.append(NEW_READER)
     for name in ("tiny", "none"):

@@ -1,6 +1,7 @@
 """Has a model that follows instructions write the message, and tells the user what is worth checking in it."""
 
 import re
+from dataclasses import replace
 
 from commitwright.changes.grounding import evidence, ungrounded
 from commitwright.changes.words import words
@@ -48,10 +49,11 @@ def from_chat(inputs: Inputs, prompter: Prompter) -> Suggestion:
     notes = {
         "check the message: the model repeated an earlier commit's": not own,
         "check the message: its first line was too long, and was cut": _too_long(answer, inputs),
+        "check the message: a model this small often misstates the change": prompter.settings.is_brief,
         "the model wrote no body": options.body and "\n" not in messages[0],
     }
     found = [*(note for note, applies in notes.items() if applies), *_unknown_names(messages[0], inputs, shown)]
-    return answer.suggesting(messages, found, bool(remark))
+    return replace(answer.suggesting(messages, found, bool(remark)), sure=not prompter.settings.is_brief)
 
 
 def _objection(answer: Answer, own: list[str], copied: list[str], inputs: Inputs) -> str:

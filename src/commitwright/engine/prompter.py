@@ -38,6 +38,11 @@ class PromptSettings:
     temperature: float | None = 0.0
     top_p: float = 1.0
 
+    @property
+    def is_brief(self) -> bool:
+        """Whether it is the prompt for a chat model of a few billion parameters."""
+        return "$brief_notes" in self.template
+
     def render(self, prompt: Prompt) -> str:
         text = Template(self.template).safe_substitute(prompt.slots(self.diff_chars)).rstrip()
         return f"{text} {prompt.opening}".rstrip() if self.rendering == "completion" else text

@@ -24,7 +24,7 @@ class Suggestion:
     rejected: bool = field(default=False, repr=False)
     """Whether the model had to be asked again, because its first answer was too long or not about this change."""
     sure: bool = True
-    """False for a draft that is true of the change but may miss its point, and so should be read before it is used."""
+    """False for a draft that may miss the point, and for a small chat model's message. Read those before use."""
 
     @property
     def message(self) -> str:
