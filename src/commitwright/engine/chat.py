@@ -35,8 +35,8 @@ def from_chat(inputs: Inputs, prompter: Prompter) -> Suggestion:
     shown = evidence(inputs.change, options.branch, asked_for(options), options.last_message, *options.existing)
     one_line = options.count == 1 and not allows_body(inputs)
     answer = prompter.ask(chat_prompt(inputs), one_line=one_line)
-    if fault_of(answer.exchanges[-1].reply):
-        return answer.suggesting([first_line(answer.text)])  # only a model that is being scored gets here
+    if fault_of(answer.exchanges[-1].reply):  # only a model that is being scored gets here
+        return replace(answer.suggesting([first_line(answer.text)]), sure=False)
     own, copied = _sorted(answer, inputs, shown)
     if remark := _objection(answer, own, copied, inputs):
         second = prompter.ask(chat_prompt(inputs, remark), one_line=one_line)
