@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from commitwright.engine.suggestion import Suggestion
     from commitwright.git.repo import Repo
 
-_COMMANDS = ("suggest", "commit", "hook", "init", "check", "eval", "tune", "study", "doctor")
+_COMMANDS = ("suggest", "commit", "reword", "pr", "hook", "init", "check", "eval", "tune", "study", "doctor")
 
 
 class _Commands(click.Group):

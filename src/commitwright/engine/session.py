@@ -40,6 +40,8 @@ class Session:
     settings: settings.Settings
     notify: Callable[[str], None]
     """Gets what the user should hear at once, before any wait for a model."""
+    hidden: frozenset[str] = frozenset()
+    """Commits that are no examples of the project's style."""
 
     @property
     def model_name(self) -> str | None:
@@ -164,7 +166,8 @@ class Session:
 
     def _index(self, repo: Repo, seconds: float) -> HistoryIndex:
         exclusions = self.settings.exclusions
-        return HistoryIndex(repo, index_folder(repo, exclusions), self.settings.style, exclusions, seconds, self.notify)
+        folder = index_folder(repo, exclusions)
+        return HistoryIndex(repo, folder, self.settings.style, exclusions, seconds, self.notify, self.hidden)
 
 
 def open_session(repo: Repo | None, notify: Callable[[str], None], **flags: Any) -> Session:
