@@ -19,8 +19,8 @@ _TRAILER = (
     r"(?: close)?:?(?:,? (?:and )?(?:\S*(?:#|gh-|trac-|!)\d+|(?-i:[A-Z]+)-\d+|https?://\S+|[0-9a-f]{7,40}))+\.?$"
 )
 _BOT = re.compile(
-    r"\[bot\]|(?<![a-z])bot(?![a-z])|dependabot|renovate|greenkeeper|github[- ]actions|semantic-release|pre-commit-ci"
-    r"|snyk-|imgbot|weblate|crowdin",
+    r"\[bot\]|(?<![a-z])(?:ro)?bot(?![a-z])|dependabot|renovate|greenkeeper|github[- ]actions|semantic-release"
+    r"|pre-commit-ci|snyk-|imgbot|weblate|crowdin",
     re.IGNORECASE,
 )
 
