@@ -180,12 +180,39 @@ def test_a_model_of_a_few_billion_parameters_is_shown_no_history_to_copy(project
     project.stage({"zoo.py": "zebras = 2\n"})
     assert "count zebras" in project.suggest("--show-prompt", "--model", "qwen2.5:14b")
     brief = project.suggest("--show-prompt", "--model", "llama3.2:3b")
-    assert ("count zebras" in brief, "+zebras = 2" in brief, 'Start it with "' in brief) == (False, True, True)
+    assert ("count zebras" in brief, "+zebras = 2" in brief) == (False, True)
+
+
+def test_a_small_chat_model_explains_first_and_sees_only_the_titles_of_tests(project, model):
+    project.append(NEW_READER)
+    project.stage({"tests/read.test.js": "it('reads a signed message', () => {\n  read('feat: add zebras')\n})\n"})
+    model.default = "**Explanation:** This change reads trailers.\n\n**Commit subject:** `Added a trailer reader`"
+    assert project.suggest("--model", "llama3.2:3b", "--body").split(": ", 1)[1].strip() == (
+        "add a trailer reader\n\nThis change reads trailers."
+    )
+    prompt = project.suggest("--show-prompt", "--model", "llama3.2:3b")
+    assert ("reads a signed message" in prompt, "zebras" in prompt) == (True, False)
+
+
+def test_a_small_chat_model_is_not_asked_what_the_draft_is_sure_of(project, model):
+    project.commit("docs: add a guide", {"guide.md": "You will recieve a message.\n"})
+    project.stage({"guide.md": "You will receive a message.\n"})
+    assert "typo" in project.suggest("--model", "llama3.2:3b")
+    assert not model.requests
+
+
+def test_a_subject_that_the_project_reuses_is_no_copy(project, model):
+    for number in (1, 2):
+        project.commit("build: refresh upstream snapshots", {"pins.cfg": f"core = {number}\n"})
+    project.stage({"pins.cfg": "core = 3\n"})
+    model.default = "build: refresh upstream snapshots"
+    assert (project.suggest().strip(), len(model.requests)) == (model.default, 1)
 
 
 def test_a_small_chat_models_message_is_not_sure(project, model):
-    project.append(NEW_READER)
-    model.default = "feat: read trailers"
+    project.commit("feat: add a zoo", {"zoo.py": "zebras = 0\n"})
+    project.stage({"zoo.py": "zebras = count(herd) if herd else len(pens)\nprint(zebras)\n"})
+    model.default = "feat: count animals"
     found = [commitwright.suggest(project.path, model=name) for name in ("qwen2.5:14b", "llama3.2:3b")]
     assert [(one.message, one.sure) for one in found] == [(model.default, True), (model.default, False)]
 

@@ -1,6 +1,7 @@
 """Has a model that follows instructions write the message, and tells the user what is worth checking in it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from commitwright.changes.grounding import evidence, ungrounded
@@ -33,13 +34,12 @@ def from_chat(inputs: Inputs, prompter: Prompter) -> Suggestion:
     """If no candidate is the model's own description of this change, or it is too long, it is asked once more."""
     options = inputs.options
     shown = evidence(inputs.change, options.branch, asked_for(options), options.last_message, *options.existing)
-    one_line = options.count == 1 and not allows_body(inputs)
-    answer = prompter.ask(chat_prompt(inputs), one_line=one_line)
+    answer = _ask(prompter, inputs)
     if fault_of(answer.exchanges[-1].reply):  # only a model that is being scored gets here
         return replace(answer.suggesting([first_line(answer.text)]), sure=False)
     own, copied = _sorted(answer, inputs, shown)
     if remark := _objection(answer, own, copied, inputs):
-        second = prompter.ask(chat_prompt(inputs, remark), one_line=one_line)
+        second = _ask(prompter, inputs, remark)
         answer = Answer(second.texts, (*answer.exchanges, *second.exchanges))
         again, copied = _sorted(answer, inputs, shown)
         own = again or own
@@ -54,6 +54,17 @@ def from_chat(inputs: Inputs, prompter: Prompter) -> Suggestion:
     }
     found = [*(note for note, applies in notes.items() if applies), *_unknown_names(messages[0], inputs, shown)]
     return replace(answer.suggesting(messages, found, bool(remark)), sure=not prompter.settings.is_brief)
+
+
+def _ask(prompter: Prompter, inputs: Inputs, *remarks: str) -> Answer:
+    prompt = chat_prompt(inputs, *remarks)
+    if not prompter.settings.is_brief:
+        return prompter.ask(prompt, one_line=inputs.options.count == 1 and not allows_body(inputs))
+
+    from commitwright.engine.brief import messages_in
+
+    answer = prompter.ask(prompt, one_line=False)
+    return replace(answer, texts=(messages_in(answer.text, inputs),))
 
 
 def _objection(answer: Answer, own: list[str], copied: list[str], inputs: Inputs) -> str:
@@ -88,12 +99,14 @@ def _sorted(answer: Answer, inputs: Inputs, shown: str) -> tuple[list[str], list
 
 
 def _is_untrue_copy(subject: str, inputs: Inputs, shown: str) -> bool:
-    """Subjects such as "fix typo" recur and are true each time. One that names what the change lacks is not."""
+    """One earlier commit's subject that names what this change lacks. A subject that the project reuses is no copy."""
     context, said = inputs.context, words(subject)
     commits = (*context.similar, *context.by_author, *context.whole_messages, *sum(context.by_path.values(), ()))
-    if not any(
-        words(context.style.subject_of(line)) == said for line in (*(c.message for c in commits), *context.recent)
-    ):
+
+    def uses(lines: Iterable[str]) -> int:
+        return sum(words(context.style.subject_of(line)) == said for line in lines)
+
+    if max(uses({item.commit: item.message for item in commits}.values()), uses(context.recent)) != 1:
         return False
     telling = (
         word for word in said if len(word) >= _STEM_CHARS and not verb_of(word) and not _GENERIC_WORDS.match(word)

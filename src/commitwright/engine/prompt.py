@@ -25,7 +25,7 @@ _LIST_CHARS = 400
 
 
 def chat_prompt(inputs: Inputs, *remarks: str) -> Prompt:
-    return Prompt(partial(_slots, inputs, remarks))
+    return Prompt(partial(_slots, inputs, remarks), brief_slots=partial(_brief_slots, inputs, remarks))
 
 
 def predicted_prefix(inputs: Inputs) -> str:
@@ -45,27 +45,19 @@ def authors_reason(inputs: Inputs) -> str:
 
 
 def _slots(inputs: Inputs, remarks: tuple[str, ...], budget: int) -> dict[str, str]:
-    wishes = [*_author_notes(inputs, budget), *remarks]
-    notes = [*_prefix_notes(inputs), *wishes, _body_note(inputs), _reply_note(inputs)]
+    notes = [*_prefix_notes(inputs), *_author_notes(inputs, budget), *remarks, _body_note(inputs), _reply_note(inputs)]
     return {
         "format": format_of(inputs),
         "precedents": history_section(inputs.context, min(int(budget * _HISTORY_SHARE), _MAX_HISTORY_CHARS)),
         "diff": compact(inputs.change, budget),
         "notes": "\n".join(notes),
-        "brief_notes": "\n".join([*wishes, *_brief_form_notes(inputs), _reply_note(inputs)]),
     }
 
 
-def _brief_form_notes(inputs: Inputs) -> list[str]:
-    """A model that sees no history is told the prefix, and writes a body only on request."""
-    options = inputs.options
-    has_body = body_wanted(inputs) == "yes" and (options.body or options.hint)
-    notes = {
-        f'Start it with "{predicted_prefix(inputs)}".': CONVENTIONS[inputs.convention].HAS_PREFIX,
-        "After a blank line, add a short body.": has_body,
-        "Write the first line only.": not (has_body or options.feedback),
-    }
-    return [note for note, wanted in notes.items() if wanted]
+def _brief_slots(inputs: Inputs, remarks: tuple[str, ...], budget: int) -> dict[str, str]:
+    from commitwright.engine import brief
+
+    return brief.slots(inputs, [*_author_notes(inputs, budget), *remarks], budget)
 
 
 def _prefix_notes(inputs: Inputs) -> list[str]:

@@ -27,6 +27,8 @@ class Prompt:
     """Gives the template's values, from the number of characters that the diff may take."""
     opening: str = ""
     """The words that a completion is made to start with. A chat ignores them."""
+    brief_slots: Callable[[int], Mapping[str, str]] | None = None
+    """Takes the place of `slots` in a brief template."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,8 @@ class PromptSettings:
         return "$brief_notes" in self.template
 
     def render(self, prompt: Prompt) -> str:
-        text = Template(self.template).safe_substitute(prompt.slots(self.diff_chars)).rstrip()
+        slots = prompt.brief_slots if self.is_brief and prompt.brief_slots else prompt.slots
+        text = Template(self.template).safe_substitute(slots(self.diff_chars)).rstrip()
         return f"{text} {prompt.opening}".rstrip() if self.rendering == "completion" else text
 
 

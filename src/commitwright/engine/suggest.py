@@ -28,6 +28,8 @@ def suggest(inputs: Inputs, prompter: "Prompter | None" = None) -> Suggestion:
         from commitwright.engine.small_model.sampling import from_samples
 
         return from_samples(_with_hinted_type(inputs), _prompt(inputs, "completion"), prompter)
+    if prompter.settings.is_brief and not inputs.options.needs_a_model and (drafted := draft.suggest(inputs)).sure:
+        return drafted  # a model this small does no better, so nobody waits for it
 
     from commitwright.engine.chat import from_chat
 
@@ -49,7 +51,5 @@ def _with_hinted_type(inputs: Inputs) -> Inputs:
     return replace(inputs, type=hinted_type(inputs) or inputs.type)
 
 
-COMMITWRIGHT = Method(
-    suggest, Template("commitwright", ("format", "diff", "precedents", "notes", "brief_notes"), _prompt)
-)
+COMMITWRIGHT = Method(suggest, Template("commitwright", ("format", "diff", "precedents", "notes"), _prompt))
 DRAFT = Method(suggest)
