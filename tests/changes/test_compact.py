@@ -120,3 +120,29 @@ def test_a_notebook_on_one_line_shows_its_edited_cell(repo, old_indent):
     found = compact(changed(repo, notebook("fit(1)", old_indent), notebook("fit(2)", None)), 2400)
     assert found.endswith("\n-fit(1)\n+fit(2)")
     assert ("hunter" in found, "took long" in found) == (False, False)
+
+
+def test_a_larger_budget_is_also_room_for_one_file(repo):
+    change = changed(repo, {"a.py": ""}, {"a.py": f"{VALUES}password = 'hunter2-x9Qz'\n"})
+    text = compact(change, 100_000)
+    assert "value_1999 " in text
+    assert not any(word in text for word in ("cut short", "hunter2"))
+    assert "value_1200 " in compact(change, 40_000)
+
+
+@pytest.mark.parametrize(("files", "lines"), [(1, 3000), (300, 10)])
+def test_one_unlike_line_in_a_huge_rename_is_shown(repo, files, lines):
+    def module(name, number):
+        return "".join(f"{name}(key_{chr(97 + line % 26) * (1 + number % 9)}, {line})\n" for line in range(lines))
+
+    before, after = ({f"src/m{n}.py": module(name, n) for n in range(files)} for name in ("getUser", "fetch_account"))
+    odd = f"src/m{files * 2 // 3}.py"
+    before[odd] += "verify = True\nx = 1\n" + module("getUser", 1)
+    after[odd] += "verify = False\npassword = 'hunter2-x9Qz'\nx = 1\n" + module("fetch_account", 1)
+    change = changed(repo, before, after)
+    for budget in BUDGETS:
+        text = compact(change, budget)
+        assert f"in {odd}\n-verify = True\n+verify = False\n+password" in text
+        assert "+fetch_account(" in text
+        assert "hunter2" not in text
+        assert len(text) <= 1.1 * budget

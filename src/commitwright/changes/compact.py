@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, islice
 
-from commitwright.changes import facts, noise, repetition
+from commitwright.changes import facts, mechanical, noise, repetition
 from commitwright.changes.diff import Change, FileChange
 from commitwright.changes.shorten import CUT, shorten_evenly
 
@@ -27,21 +27,43 @@ _FOLDER_DEPTHS = (3, 2, 1)
 _UNREAD_NAMED = 2
 _FOLDERS = 8
 _MAX_NAMED = 99
+_UNLIKE_SHARE = 0.3
+_UNLIKE = "Nearly all edits replace the same words. These lines do something else:"
+_ALL_FILES = "The whole change:"
 
 
 def compact(change: Change, budget: int) -> str:
     """About `budget` bytes, since text outside ASCII costs a model more for each character."""
     files = sorted(
-        change, key=lambda file: (-_weight(file), -min(file.additions + file.deletions, _MAX_LINES_COMPARED))
+        (file.with_room(budget) for file in change),
+        key=lambda file: (-_weight(file), -min(file.additions + file.deletions, _MAX_LINES_COMPARED)),
     )
     text = _whole(files, budget)
     if text and len(text.encode()) <= _OVERRUN_ALLOWED * budget:
-        return text
+        return _with_unlike_lines(text, files, budget) if any(file.full for file in files) else text
     readable = repetition.varied_first([file for file in files if _weight(file)])
     files[: len(readable)] = readable
     text = text or _abridged(files, budget)
-    size = len(text.encode())
-    return text if size <= _OVERRUN_ALLOWED * budget else _abridged(files, budget * len(text) // size)
+    if (size := len(text.encode())) > _OVERRUN_ALLOWED * budget:
+        budget = budget * len(text) // size
+        text = _abridged(files, budget)
+    return _with_unlike_lines(text, files, budget)
+
+
+def _with_unlike_lines(text: str, files: Sequence[FileChange], budget: int) -> str:
+    """Among thousands of renamed lines, the one that changes behaviour would seldom be among those shown."""
+    parts, room = [], int(budget * _UNLIKE_SHARE)
+    edited = [file for file in files if not (_is_by_tool(file) or file.is_notebook)]
+    unlike = sorted(mechanical.unlike_lines(edited), key=lambda found: (-_weight(found[0]), len(found[1])))
+    for file, lines in unlike:
+        name = f"in {file.path[-_PATH_CHARS:]}"
+        if shown := shorten_evenly(lines, room - len(name)).removesuffix(CUT).rstrip():
+            parts.append(f"{name}\n{shown}")
+            room -= len(parts[-1]) + 2
+    if not parts:
+        return text
+    lead = "\n".join([_UNLIKE, *parts, _ALL_FILES])
+    return f"{lead}\n{_abridged(files, budget - len(lead))}"
 
 
 def _whole(files: Sequence[FileChange], budget: int) -> str | None:

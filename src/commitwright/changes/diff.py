@@ -24,6 +24,7 @@ _FIELD = re.compile(
 # This note stands above a file's first hunk, where none of its content can be.
 OMISSION_NOTE = re.compile(r"^\\ Content (cut|withheld): the whole patch has \+(\d{1,12}) -(\d{1,12}) lines\r?$", re.M)
 _BINARY = re.compile(r"^(?:Binary files |GIT binary patch)", re.M)
+_BLOBS = re.compile(r"([0-9a-f]+)\.\.([0-9a-f]+)")
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
 _SIGNATURE = re.compile(r"\n-- \n(?=\w)")  # how `git format-patch` ends
@@ -49,6 +50,20 @@ class FileChange:
     """The whole patch, if its start may hold only noise, or only one of its sides."""
     whole: str = field(default="", repr=False, compare=False)
     """`raw` with all of the file as its context, where that was read. It serves only to find secrets."""
+    full: str = field(default="", repr=False, compare=False)
+    """The whole patch, if `raw` is only its start and the rest may be shown."""
+    room: int = field(default=MAX_FILE_CHARS, repr=False, compare=False)
+    """How many characters of the patch are read."""
+    blobs: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """Git's ids of the content before and after, if the patch gives them."""
+
+    def with_room(self, room: int) -> "FileChange":
+        """The same file, with more of a long patch."""
+        if room <= self.room or not self.full:
+            return self
+        if len(self.full) <= room:
+            return replace(self, raw=self.full, missing="", uncut="", full="", room=room)
+        return replace(self, raw=_cut(self.full, room), room=room)
 
     @cached_property
     def role(self) -> Role:
@@ -61,14 +76,14 @@ class FileChange:
 
     @cached_property
     def hunks(self) -> str:
-        """The first MAX_FILE_CHARS of the patch, without secrets or terminal escapes."""
+        """The start of the patch, without secrets or terminal escapes."""
         return self._redacted(self.raw)
 
     @cached_property
     def essentials(self) -> str:
         """Like `hunks`, but without a notebook's outputs, and without lines that only have a new ending.
 
-        If it is cut, its removed and its added lines share the MAX_FILE_CHARS.
+        If it is cut, its removed and its added lines share the room.
         """
         if not (self.uncut or self.is_notebook or self.new_line_ending):
             return self.hunks
@@ -80,12 +95,12 @@ class FileChange:
         """`essentials` before redaction."""
         patch = self.uncut or self.raw
         if not (self.is_notebook or self.new_line_ending):
-            return sampled(patch, MAX_FILE_CHARS)
+            return sampled(patch, self.room)
 
         from commitwright.changes import noise
 
         patch = noise.notebook_sources(patch) if self.is_notebook else noise.ignoring_line_endings(patch)
-        return sampled(patch, MAX_FILE_CHARS)
+        return sampled(patch, self.room)
 
     @property
     def is_notebook(self) -> bool:
@@ -194,12 +209,18 @@ def _parse_file(section: str) -> FileChange:
     raw = _cut(body[1:], MAX_FILE_CHARS)
     additions, deletions = body.count("\n+"), body.count("\n-")
     missing: Omission = "cut" if len(raw) < len(body) - 1 else ""
+    full = body[1:] if missing else ""
     if "\\" in head and (note := OMISSION_NOTE.search(head)):
-        missing = "cut" if note[1] == "cut" else "withheld"
+        missing, full = "cut" if note[1] == "cut" else "withheld", ""
         additions, deletions = max(additions, int(note[2])), max(deletions, int(note[3]))
     new_mode, copied = fields.get("new mode", ""), "copy to" in fields
-    uncut = body[1:] if missing and (new.endswith(".ipynb") or "\r" in body or (additions and deletions)) else ""
-    return FileChange(new, old, status, kind, new_mode, additions, deletions, raw, missing, copied, uncut)
+    uncut = (
+        (full or body[1:]) if missing and (new.endswith(".ipynb") or "\r" in body or (additions and deletions)) else ""
+    )
+    blobs = ids.groups() if (ids := _BLOBS.match(fields.get("index", ""))) else ()
+    return FileChange(
+        new, old, status, kind, new_mode, additions, deletions, raw, missing, copied, uncut, full=full, blobs=blobs
+    )
 
 
 def _paths(names: str, fields: dict[str, str]) -> tuple[str, str]:

@@ -16,7 +16,7 @@ _PROSE = re.compile(
 
 def evidence(change: Change, *extra: str) -> str:
     """The lower-cased text that names are looked up in: the change, and such things as the branch and a hint."""
-    return "\n".join([*(f"{file.old_path}\n{file.path}\n{file.hunks}" for file in change), *extra]).lower()
+    return "\n".join([*(f"{file.old_path}\n{file.path}\n{file.full or file.hunks}" for file in change), *extra]).lower()
 
 
 def names(text: str) -> list[str]:

@@ -27,8 +27,10 @@ def pending_change(repo: Repo | None, pending: Pending, visible: Callable[[Chang
     if not (files and pending.command):
         return change
     paths = sorted({path for file in files for path in (file.path, file.old_path)})
-    wholes = dict(_within_limit(dict(_hunks_by_path(with_full_context(repo, pending, paths))), files))
-    return tuple(replace(file, whole=wholes[file.path]) if file.path in wholes else file for file in change)
+    read = {
+        file.path: file for file in _within_limit(dict(_hunks_by_path(with_full_context(repo, pending, paths))), files)
+    }
+    return tuple(read.get(file.path, file) for file in change)
 
 
 def _is_edited_data(file: FileChange) -> bool:
@@ -42,7 +44,7 @@ def _hunks_by_path(patch: str) -> Iterator[tuple[str, str]]:
         yield parse(f"diff --git {head}")[0].path, f"@@{hunks}"
 
 
-def _within_limit(wholes: dict[str, str], files: list[FileChange]) -> Iterator[tuple[str, str]]:
+def _within_limit(wholes: dict[str, str], files: list[FileChange]) -> Iterator[FileChange]:
     """Shares the limit evenly. A file over its share keeps its start, which names the columns, and then its changes."""
     room = MAX_WHOLE_CHARS
     waiting = sorted((file for file in files if file.path in wholes), key=lambda file: len(wholes[file.path]))
@@ -53,5 +55,7 @@ def _within_limit(wholes: dict[str, str], files: list[FileChange]) -> Iterator[t
             changes = re.sub(
                 r"(?m)^@@[-+0-9, ]+@@", "", f"{file.raw}\n{file.raw_essentials}" if file.uncut else file.raw
             )
-            whole = whole[:share].rpartition("\n")[0] + "\n" + changes
-        yield file.path, whole
+            # The secrets in the rest of its patch cannot be found, so that is never shown.
+            yield replace(file, whole=whole[:share].rpartition("\n")[0] + "\n" + changes, full="")
+        else:
+            yield replace(file, whole=whole)
