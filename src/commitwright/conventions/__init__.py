@@ -2,6 +2,7 @@
 
 from commitwright.conventions.angular import Angular
 from commitwright.conventions.base import Convention
+from commitwright.conventions.bracketed import Bracketed
 from commitwright.conventions.component import Component
 from commitwright.conventions.free import Free
 from commitwright.conventions.gitmoji import Gitmoji
@@ -12,6 +13,7 @@ CONVENTIONS: dict[str, Convention] = {
     "angular": Angular(),
     "gitmoji": Gitmoji(),
     "component": Component(),
+    "bracketed": Bracketed(),
     "verb-object": VerbObject(),
     "free": Free(),
 }

@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 
 from commitwright.conventions import CONVENTIONS
+from commitwright.conventions.emoji import take_closing_emoji
 from commitwright.conventions.gitmoji import emoji_for
 from commitwright.conventions.header import Header
 from commitwright.conventions.style import Style
@@ -23,20 +24,22 @@ _SPAN_OR_WORD = re.compile(r"`[^`]*`|(?P<word>\w+(?:[./-]\w+)*)")
 def compose(header: Header, style: Style, branch: str = "") -> str:
     """One line within the style's length, with the branch's ticket where history puts it."""
     convention = CONVENTIONS[style.convention]
+    if style.emoji_position == "end":
+        text, own = take_closing_emoji(header.subject)
+        header = replace(header, subject=text, emoji=own.symbol if own else header.emoji)
     subject = _in_strict_case(_in_tense_and_case(header, style), style)
     scope = header.scope.lower() if style.lower_scope else header.scope
     header = replace(header, scope=scope, breaking=header.breaking and style.breaking_mark)
     place = style.ticket
     ticket = ticket_of(branch, place.project) if place else None
-    symbol = header.emoji or dict(style.emojis).get(header.type) or emoji_for(header.type)
-    emoji = {style.emoji_position: f"{symbol} "}
+    emoji = {style.emoji_position: _emoji(header, style)} if style.emoji_position else {}
 
     def line(header: Header, subject: str) -> str:
         marks = {place.position: f"{place.before}{ticket}{place.after}"} if place and ticket else {}
         subject = emoji.get("after", "") + marks.get("subject", "") + subject + "." * style.full_stop
         header = replace(header, subject=subject, scope=marks.get("scope", "").strip("()") or header.scope)
         text = convention.format(header) if convention.HAS_PREFIX else subject
-        return marks.get("start", "") + emoji.get("before", "") + text + marks.get("end", "")
+        return marks.get("start", "") + emoji.get("before", "") + text + emoji.get("end", "") + marks.get("end", "")
 
     if len(line(header, " ".join(subject.split()[:_MIN_WORDS]))) > style.max_length and style.scope_use != "required":
         header = replace(header, scope="")  # the words matter more than the scope
@@ -46,6 +49,14 @@ def compose(header: Header, style: Style, branch: str = "") -> str:
 def fits(header: Header, style: Style, branch: str = "") -> bool:
     """Whether `compose` keeps all of it."""
     return len(compose(header, replace(style, max_length=sys.maxsize), branch)) <= style.max_length
+
+
+def _emoji(header: Header, style: Style) -> str:
+    """With the space that parts it from the words. A project that always uses the same one gets that."""
+    usual, kind = dict(style.emojis), style.kind_of(header)
+    only = style.emojis[0][1] if len(usual) > 1 and len(set(usual.values())) == 1 else ""
+    symbol = header.emoji or usual.get(kind) or only or emoji_for(kind)
+    return f" {symbol}" if style.emoji_position == "end" else f"{symbol} "
 
 
 def _in_tense_and_case(header: Header, style: Style) -> str:

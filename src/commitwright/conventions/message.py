@@ -25,10 +25,15 @@ _BOT = re.compile(
 )
 
 
-def subject_line(message: str) -> str:
-    """The first line, without secrets and without trailing pull request numbers, which a diff cannot predict."""
+def written_line(message: str) -> str:
+    """The first line, without secrets."""
     line = message.strip().partition("\n")[0]
-    line = redact(" ".join(printable(line[: 2 * MAX_SUBJECT_CHARS]).split()))[:MAX_SUBJECT_CHARS]
+    return redact(" ".join(printable(line[: 2 * MAX_SUBJECT_CHARS]).split()))[:MAX_SUBJECT_CHARS]
+
+
+def subject_line(message: str) -> str:
+    """The `written_line` without trailing pull request numbers, which a diff cannot predict."""
+    line = written_line(message)
     while (shorter := _TRAILING.sub("", line).rstrip()) not in (line, ""):
         line = shorter
     return line

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.hints import read_hint
 from commitwright.conventions.trailers import ISSUE, announces_breaking, extend_body
 
@@ -13,7 +14,7 @@ _WORDED_BY_GIT = re.compile(
     r"|(?:fixup|squash|amend)! "
 )
 _BREAKING_MARK = rf"^(?:{ISSUE}: )?[^:]*[\w)]!: |💥|:boom:"
-_LEADING_TAGS = rf"(?:(?:\[[^\]]+\]|\({ISSUE}\)|{ISSUE})(?::| [-|])? +)+"
+_LEADING_TAG = rf"(?:\[[^\]]+\]|\({ISSUE}\)|{ISSUE})(?::| [-|])? +"
 _TRAILING_TAG = rf"(?: \[[^\]]+\]| \((?:\w+:? )?{ISSUE}(?:,? {ISSUE})*\))$"
 _TAG = r"(?<![\w\]/])\[[^\[\]]*[A-Za-z][^\[\]]*\](?![\w(\[/])|\*\*\*\w+\*\*\*"
 # A list item, an indented line, a trailer and a new sentence each start a body, even without a blank line.
@@ -70,9 +71,16 @@ def has_breaking_mark(line: str) -> bool:
     return re.search(_BREAKING_MARK, line) is not None
 
 
-def split_tags(line: str) -> tuple[str, str, str]:
-    """The tags before a first line, such as `[ABC-12] `, the line itself, and those after it, such as ` (#34)`."""
-    start = found.end() if (found := re.match(_LEADING_TAGS, line)) else 0
+def split_tags(line: str, convention: str) -> tuple[str, str, str]:
+    """The tags before a first line, such as `[ABC-12] `, the line itself, and those after it, such as ` (#34)`.
+
+    Brackets that are the convention's own prefix belong to the line.
+    """
+    start, own = 0, CONVENTIONS[convention]
+    while found := re.compile(_LEADING_TAG).match(line, start):
+        if own.TYPE_IS_AREA and line[start] == "[" and own.parse(line[start:]):
+            break
+        start = found.end()
     end = len(line)
     while found := re.compile(_TRAILING_TAG).search(line, start, end):
         end = found.start()

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
 from commitwright.conventions import CONVENTIONS
-from commitwright.conventions.base import Convention
 from commitwright.conventions.emoji import Emoji, Position, take_emoji
 from commitwright.conventions.header import Header
 from commitwright.conventions.synonyms import synonym
@@ -52,7 +51,7 @@ class Style:
     """Whether many recent lines have a prefix, although most have none."""
     emoji_position: Position | None = None
     emojis: tuple[tuple[str, str], ...] = ()
-    """The emoji that usually accompanies each type."""
+    """The emoji that usually accompanies each `kind_of` change."""
     body_width: int = 0
     """Where a body's lines end; 0 if that is not known yet."""
     # Only a linter's rules set the fields below.
@@ -71,6 +70,14 @@ class Style:
         line, emoji = take_emoji(line) if self.emoji_position else (line, None)
         header = CONVENTIONS[self.convention].parse(line)
         return replace(header, emoji=emoji.symbol) if header and emoji else header
+
+    def kind_of(self, header: Header) -> str:
+        """The type, or the subject's verb where the prefix does not say what kind of change it is."""
+        convention = CONVENTIONS[self.convention]
+        if convention.HAS_PREFIX and not convention.TYPE_IS_AREA:
+            return header.type
+        verb = verb_of(header.subject.partition(" ")[0])
+        return verb[0] if verb else ""
 
     def listed_type(self, kind: str) -> str | None:
         if kind in self.types:
@@ -141,7 +148,7 @@ def detect(subjects: Sequence[str], **fixed: Any) -> Style:
         backticks=100 * sum("`" in text for text in texts) > _BACKTICK_PERCENT * len(texts),
         ticket=_ticket_placement([placement for _, placement in taken]),
         emoji_position=position,
-        emojis=_emojis_by_type(emojis, convention) if position else (),
+        emojis=_emojis_by_kind(emojis, style) if position else (),
     )
     return replace(style, **fixed)
 
@@ -166,11 +173,12 @@ def _prefixed(line: str) -> Iterator[tuple[str, Header]]:
             yield name, header
 
 
-def _emojis_by_type(lines: Sequence[tuple[str, Emoji | None]], convention: Convention) -> tuple[tuple[str, str], ...]:
+def _emojis_by_kind(lines: Sequence[tuple[str, Emoji | None]], style: Style) -> tuple[tuple[str, str], ...]:
     used: dict[str, list[str]] = {}
     for line, emoji in lines:
-        if emoji and (header := convention.parse(line)):
-            used.setdefault(header.type, []).append(emoji.symbol)
+        header = style.parse(line) if CONVENTIONS[style.convention].HAS_PREFIX else Header("", "", line)
+        if emoji and header:
+            used.setdefault(style.kind_of(header), []).append(emoji.symbol)
     return tuple((kind, _vote(symbols, "")) for kind, symbols in used.items())
 
 

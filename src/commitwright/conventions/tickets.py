@@ -13,10 +13,12 @@ _MARKED = rf"[\[(]?{TICKET}[\])]?"
 _POSITIONS: dict[Position, re.Pattern[str]] = {
     "start": re.compile(rf"^()({_MARKED}(?::| [-|])? +)(.+)"),
     "scope": re.compile(rf"^(\w+)(\({TICKET}\))(!?: .+)"),
-    "subject": re.compile(rf"^([^:]{{1,60}}: |\W{{1,4}} )({_MARKED}(?::| [-|])? +)(.+)"),
+    "subject": re.compile(rf"^([^:]{{1,60}}: |\W{{1,4}} |\[[^\]]{{1,60}}\] )({_MARKED}(?::| [-|])? +)(.+)"),
     "end": re.compile(rf"^(.+?)( (?:- )?(?:\[{TICKET}\]|\({TICKET}\))| (?:- )?{TICKET})()$"),
 }
 _NUMBERED = re.compile(r"(?P<before>\[#?|#)\d{2,7}(?P<after>\]?:? +)(?P<rest>.+)")
+
+_MENTION = r"(?i)\b(?:from|since|by|after|before|until|like|unlike|than|not|as) $"
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,26 @@ def take_ticket(line: str) -> tuple[str, Placement | None]:
     if found := _NUMBERED.match(line):
         return found["rest"], Placement("start", found["before"], found["after"], "")
     return line, None
+
+
+def ticket_in_hint(hint: str, project: str) -> str:
+    """The ticket that a hint is about. One that it only mentions, as in "broken since ABC-7", is not.
+
+    Another project's id counts only as a tag at the start or in brackets, since a name such as COVID-19 looks the same.
+    """
+    for found in re.finditer(TICKET if project else r"(?<![\w/])#\d{2,7}\b", hint):
+        before = hint[: found.start()]
+        is_ours = not project or found[0].startswith(f"{project}-") or before[-1:] in ("", "(", "[")
+        if is_ours and not re.search(_MENTION, before):
+            return found[0]
+    return ""
+
+
+def without_tag(line: str, ticket: str) -> str:
+    """Takes the ticket off either end of a sentence. Inside it, the ticket is one of its words and stays."""
+    marked = rf"[\[(]?{re.escape(ticket)}\b[\])]?"
+    start = rf"^(?:(?i:for|ticket|issue):? )?{marked}(?:[:,.]| [-|])?(?: +|$)"
+    return re.sub(rf"{start}|(?:,| -| for)? {marked}(?=\.?$)", "", line)
 
 
 def ticket_of(branch: str, project: str) -> str | None:

@@ -10,13 +10,14 @@ from dataclasses import replace
 
 from commitwright.conventions import CONVENTIONS, angular
 from commitwright.conventions.compose import compose
+from commitwright.conventions.emoji import take_closing_emoji
 from commitwright.conventions.header import Header
 from commitwright.conventions.hedges import doubts, postpones
 from commitwright.conventions.hints import Hint, first_sentence, mentions_closing, read_hint, sentences
 from commitwright.conventions.mood import is_imperative
 from commitwright.conventions.previous import has_breaking_mark, read_previous, split_subject, split_tags, tags_in
 from commitwright.conventions.style import Style
-from commitwright.conventions.tickets import take_ticket
+from commitwright.conventions.tickets import take_ticket, ticket_in_hint, without_tag
 from commitwright.conventions.trailers import BREAKING, announces_breaking, contains, extend_body, references
 from commitwright.conventions.verbs import verb_of
 from commitwright.engine.chosen_prefix import apply_chosen_prefix
@@ -34,6 +35,8 @@ def hinted_header(inputs: Inputs) -> Header | None:
     if typed := _typed_header(line, style):
         return typed
     subject = style.subject_of(line)
+    if style.emoji_position == "end" and (emoji := take_closing_emoji(line)[1]):
+        subject += f" {emoji.symbol}"
     conventional = angular.parse(line[0].lower() + line[1:])
     if conventional and conventional.type in angular.TYPES:
         return Header(_type_for(conventional.type, inputs) or inputs.type, inputs.scope, subject, conventional.breaking)
@@ -57,29 +60,30 @@ def hinted_type(inputs: Inputs) -> str | None:
 
 def hint_as_body(inputs: Inputs) -> str:
     """The hint's text, without its first sentence if that became the first line."""
-    text = read_hint(inputs.options.hint).text
+    text = _hint_text(inputs)
     if (header := hinted_header(inputs)) and not read_previous(inputs.options.previous).worded_by_git:
         first, rest = first_sentence(text)
-        line, typed = _first_line(header, inputs), split_tags(first)[1]
+        line, typed = _first_line(header, inputs), split_tags(first, inputs.convention)[1]
         prefix = typed.partition(header.subject)[0]
         prefix_kept = bool(angular.parse(typed.lower())) or all(
             contains(line, word) for word in re.findall(r"\w+", prefix)
         )
         # Composing may put the verb into another tense.
-        if prefix_kept and contains(line, header.subject.partition(" ")[2]):
+        if prefix_kept and contains(line, take_closing_emoji(header.subject)[0].partition(" ")[2]):
             text = rest
     return wrap(text)
 
 
-def assemble(header: Header, paragraphs: Sequence[str], inputs: Inputs) -> str:
-    """A whole message from a generated first line and body."""
+def assemble(header: Header, paragraphs: Sequence[str], inputs: Inputs, fixed_line: str = "") -> str:
+    """A whole message from a generated first line and body. A `fixed_line`, such as a revert's, is not restyled."""
     header = apply_chosen_prefix(header, inputs.options)
     if not (inputs.options.hint or inputs.options.previous):
         return _message(
-            compose(header, inputs.context.style, inputs.options.branch), "\n\n".join(filter(None, paragraphs))
+            fixed_line or compose(header, inputs.context.style, inputs.options.branch),
+            "\n\n".join(filter(None, paragraphs)),
         )
     hint, previous = read_hint(inputs.options.hint), read_previous(inputs.options.previous)
-    line = previous.subject if previous.worded_by_git else _first_line(header, inputs)
+    line = previous.subject if previous.worded_by_git else fixed_line or _first_line(header, inputs)
     trailers = [*hint.trailers, *(() if previous.worded_by_git else read_hint(previous.subject).trailers)]
     trailers = [trailer for trailer in trailers if trailer in hint.trailers or not contains(line, trailer)]
     breaking = previous.breaking or _hint_is_breaking(hint)
@@ -136,32 +140,51 @@ def _missing_references(source: str, text: str) -> list[str]:
     return [reference for reference in references(source) if reference not in references(text)]
 
 
+def _hinted_ticket(inputs: Inputs) -> str:
+    """The hint's ticket, if history has a place for one and the amended message has not filled it."""
+    place, options = inputs.context.style.ticket, inputs.options
+    if not (place and options.hint) or take_ticket(read_previous(options.previous).subject)[1]:
+        return ""
+    return ticket_in_hint(options.hint, place.project)
+
+
+def _hint_text(inputs: Inputs) -> str:
+    """Without its trailers, and without the ticket that goes into the first line."""
+    text = read_hint(inputs.options.hint).text
+    if not (ticket := _hinted_ticket(inputs)):
+        return text
+    first = first_sentence(text)[0]
+    return text.replace(first, without_tag(first, ticket), 1).strip()
+
+
 def _hinted_line(inputs: Inputs) -> str:
     """The hint's first sentence without its tags. Empty after a label such as "TODO:", which is no prefix to drop."""
-    text = read_hint(inputs.options.hint).text
-    line = text and split_tags(first_sentence(text)[0])[1]
+    text = _hint_text(inputs)
+    line = text and split_tags(first_sentence(text)[0], inputs.convention)[1]
     label = re.match(r"[\w -]+(?=: )", line)
     return "" if label and (doubts(label[0]) or postpones(label[0])) else line
 
 
 def _hint_is_breaking(hint: Hint) -> bool:
-    typed = angular.parse(split_tags(first_sentence(hint.text)[0])[1])
+    typed = angular.parse(split_tags(first_sentence(hint.text)[0], "angular")[1])
     return hint.breaking or bool(typed and typed.breaking)
 
 
 def _first_line(header: Header, inputs: Inputs) -> str:
     """With the breaking mark, tags and ticket that the author gave. Their ticket goes before the branch's."""
-    style, branch = inputs.context.style, inputs.options.branch
+    style, branch = inputs.context.style, _hinted_ticket(inputs) or inputs.options.branch
     hint, previous = read_hint(inputs.options.hint), read_previous(inputs.options.previous)
     if previous.breaking or _hint_is_breaking(hint):
         header = CONVENTIONS[style.convention].mark_breaking(header, style.types)
     before = after = ""
-    for source in (previous.subject, first_sentence(hint.text)[0] if hinted_header(inputs) else ""):
-        leading, line, trailing = split_tags(source)
+    for source in (previous.subject, first_sentence(_hint_text(inputs))[0] if hinted_header(inputs) else ""):
+        leading, line, trailing = split_tags(source, inputs.convention)
         if leading and not _may_lead(line, style):
             leading, trailing = "", f" {leading.strip(' :-|')}{trailing}"
         before += leading if leading not in before else ""
         after += trailing if trailing not in after and not contains(header.subject, trailing) else ""
+        if _hinted_ticket(inputs):
+            continue
         if placement := take_ticket(line)[1]:
             style, branch = replace(style, ticket=placement), line
         elif take_ticket(source)[1]:
@@ -172,8 +195,10 @@ def _first_line(header: Header, inputs: Inputs) -> str:
             before + compose(header, replace(style, max_length=style.max_length - len(before + after)), branch) + after
         )
 
+    old = _typed_header(split_tags(previous.subject, inputs.convention)[1], style)
+    tags = [tag for tag in tags_in(previous.subject) if not (old and tag in f"[{old.type}]")]
     # Each tag leaves less room, which may cut another out of the subject.
-    while missing := [tag for tag in tags_in(previous.subject) if tag not in composed()]:
+    while missing := [tag for tag in tags if tag not in composed()]:
         after = f" {missing[0]}{after}"
     return composed()
 

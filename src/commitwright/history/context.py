@@ -27,6 +27,21 @@ class BodyHabit:
 
 
 @dataclass(frozen=True)
+class Revert:
+    """A recent commit that the change undoes exactly."""
+
+    commit: str
+    subject: str
+    """That commit's first line as it was written, less any secret."""
+    line: str
+    """The first line that this project would give to the revert."""
+
+    @property
+    def body(self) -> str:
+        return f"This reverts commit {self.commit}."
+
+
+@dataclass(frozen=True)
 class Context:
     style: Style = field(default_factory=Style)
     types: tuple[str, ...] = ()
@@ -42,6 +57,7 @@ class Context:
     """Commits with a body, as examples of its form."""
     author_habit: BodyHabit = BodyHabit()
     project_habit: BodyHabit = BodyHabit()
+    reverted: Revert | None = None
     commits: int = 0
     vocabulary: dict[str, dict[str, int]] = field(default_factory=dict)
     """For the change's words and the precedents', the number of commits that have them in each field of the index."""

@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 from commitwright.changes.diff import Change, parse
 from commitwright.changes.exclude import Exclusions
+from commitwright.changes.fingerprints import fingerprints
 from commitwright.changes.words import words
-from commitwright.conventions.message import body_of
+from commitwright.conventions.message import body_of, written_line
 from commitwright.conventions.routine import is_routine
 from commitwright.git.history import Entry, entries_of, patches
 from commitwright.git.repo import Repo
@@ -32,10 +33,14 @@ _TABLES = (
     "CREATE TABLE bodies (row INTEGER PRIMARY KEY, body TEXT)",
     "CREATE TABLE traits (row INTEGER PRIMARY KEY, json TEXT)",
     "CREATE TABLE touched (path TEXT, row INTEGER, PRIMARY KEY (path, row)) WITHOUT ROWID",
+    "CREATE TABLE fingerprints (fingerprint INTEGER, row INTEGER, line TEXT, PRIMARY KEY (fingerprint, row))"
+    " WITHOUT ROWID",
 )
 _SQUASHED_SUBJECTS = re.compile(r"\* .+\n\n(?:.*\n)*?\* ")
 """The list that GitHub makes of a pull request's commits, which no author would write."""
 _BODY_CHARS = 1000
+_RECENT_FOR_REVERTS = 100
+_RECENT_FOR_BOTS = 20  # their patches are long, and are read only to recognise a revert
 _MAX_PATCH_BYTES = 1 << 20  # a larger commit gives only its subject, so that none can hold up a run
 
 
@@ -65,7 +70,7 @@ class CommitDatabase:
         stored = dict(self._db.execute("SELECT sha, row FROM commits"))
         self._remove([stored[sha] for sha in stored.keys() - set(window)])
         if missing := [sha for sha in window if sha not in stored]:
-            self._read(repo, missing, deadline)
+            self._read(repo, missing, window[:_RECENT_FOR_BOTS], deadline)
         rows = {row[1]: IndexedCommit(*row) for row in self._db.execute("SELECT * FROM commits")}
         return [rows[sha] for sha in window if sha in rows and rows[sha].subject]
 
@@ -79,6 +84,15 @@ class CommitDatabase:
         last = f"{path}\U0010ffff" if path.endswith("/") else path
         return {row for (row,) in self._db.execute("SELECT row FROM touched WHERE path BETWEEN ? AND ?", (path, last))}
 
+    def undone_by(self, change: Change, window: Sequence[str]) -> tuple[str, str] | None:
+        """The id and first line of the newest recent commit whose exact opposite the change is."""
+        query = (
+            "SELECT sha, line FROM fingerprints JOIN commits USING (row)"
+            " WHERE fingerprint IN (SELECT value FROM json_each(?))"
+        )
+        lines = dict(self._db.execute(query, (json.dumps(fingerprints(change, undone=True)),)))
+        return next(((sha, lines[sha]) for sha in window[:_RECENT_FOR_REVERTS] if sha in lines), None)
+
     def body(self, row: int) -> str:
         found = self._db.execute("SELECT body FROM bodies WHERE row = ?", (row,)).fetchone()
         return str(found[0]) if found else ""
@@ -88,14 +102,15 @@ class CommitDatabase:
         query = "SELECT row, ifnull(json, '') FROM traits WHERE row IN (SELECT value FROM json_each(?))"
         return {row: Traits(*json.loads(text)) for row, text in self._db.execute(query, (json.dumps(rows),))}
 
-    def _read(self, repo: Repo, commits: Sequence[str], deadline: float) -> None:
+    def _read(self, repo: Repo, commits: Sequence[str], newest: Sequence[str], deadline: float) -> None:
         """Merges and bots are stored without a subject, so as not to be read again."""
         entries = {entry.id: entry for entry in entries_of(repo, commits)}
         subjects = human_subjects(entries.values())
-        self._db.executemany("INSERT INTO commits (sha) VALUES (?)", ((sha,) for sha in entries if sha not in subjects))
-        with closing(patches(repo, list(subjects), deadline, _MAX_PATCH_BYTES)) as found:
+        wanted = {sha: None for sha in entries if sha in subjects or (sha in newest and len(entries[sha].parents) == 1)}
+        self._db.executemany("INSERT INTO commits (sha) VALUES (?)", ((sha,) for sha in entries if sha not in wanted))
+        with closing(patches(repo, list(wanted), deadline, _MAX_PATCH_BYTES)) as found:
             for sha, patch in found:
-                self._add(entries[sha], subjects[sha], parse(patch or ""))
+                self._add(entries[sha], subjects.get(sha, ""), parse(patch or ""))
 
     def _add(self, entry: Entry, subject: str, whole: Change) -> None:
         """The subject of a commit to excluded files alone describes them, so it is left out too."""
@@ -106,8 +121,12 @@ class CommitDatabase:
         body = "" if _SQUASHED_SUBJECTS.match(body) else body
         values = entry.id, subject, is_routine(subject), person(entry.author), bool(body)
         row = self._db.execute("INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid or 0
-        if body and change and len(change) == len(whole):  # a body may tell what an excluded file holds
-            self._db.execute("INSERT INTO bodies VALUES (?, ?)", (row, body))
+        if change and len(change) == len(whole):  # a body may tell what an excluded file holds
+            if body and subject:
+                self._db.execute("INSERT INTO bodies VALUES (?, ?)", (row, body))
+            if entry.parents and (line := written_line(entry.message)):
+                marks = ((fingerprint, row, line) for fingerprint in fingerprints(change))
+                self._db.executemany("INSERT OR IGNORE INTO fingerprints VALUES (?, ?, ?)", marks)
         if change and subject:
             excerpt = excerpt_of(change)
             paths, lines = terms(excerpt)
@@ -121,7 +140,7 @@ class CommitDatabase:
     def _remove(self, rows: list[int]) -> None:
         if rows:
             self.search.remove(rows)
-            for table in ("commits", "bodies", "traits", "touched"):
+            for table in ("commits", "bodies", "traits", "touched", "fingerprints"):
                 self._db.execute(
                     f"DELETE FROM {table} WHERE row IN (SELECT value FROM json_each(?))", (json.dumps(rows),)
                 )

@@ -13,11 +13,12 @@ from typing import Any
 
 from commitwright.changes.diff import Change, parse
 from commitwright.changes.exclude import Exclusions
+from commitwright.conventions.reverts import revert_line
 from commitwright.conventions.style import RECENT, detect
 from commitwright.conventions.tickets import take_ticket
 from commitwright.git.history import entries_of
 from commitwright.git.repo import Repo, finish
-from commitwright.history.context import Context
+from commitwright.history.context import Context, Revert
 from commitwright.history.database import CommitDatabase
 from commitwright.history.examples import with_examples
 from commitwright.history.features import excerpt_of
@@ -26,7 +27,7 @@ from commitwright.history.prefix import examples_in, with_labels
 from commitwright.history.prefix.traits import traits_of
 from commitwright.history.subjects import WINDOW
 
-_FORMAT = 5  # raise it whenever the index or prefix/weights.json changes; the old folder is then dropped
+_FORMAT = 6  # raise it whenever the index or prefix/weights.json changes; the old folder is then dropped
 _DATABASE = "commits.sqlite"
 _RECENT_EXAMPLES = 10
 _SECONDS_FOR_LOCK = 3
@@ -128,7 +129,11 @@ class HistoryIndex:
             context = with_examples(context, index, indexed, excerpt, author)
             same_files = index.touching([file.old_path for file in excerpt])
             labelled = examples_in(style, {commit.row: commit.subject for commit in indexed}, same_files, index.traits)
+            undone = index.undone_by(change, ancestors)
             db.execute("COMMIT")
+        if undone:
+            line = revert_line(undone[1], (commit.subject for commit in indexed), style)
+            context = replace(context, reverted=Revert(*undone, line))
         context = replace(context, recent=tuple(take_ticket(line)[0] for line in subjects[:_RECENT_EXAMPLES]))
         return with_labels(context, change, excerpt, traits, labelled)
 

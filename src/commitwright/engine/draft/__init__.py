@@ -38,7 +38,10 @@ def subjects(inputs: Inputs) -> list[Subject]:
             fitting.append(subject)
         else:
             long.append(Subject(subject.text))
-    return sorted(fitting, key=lambda subject: (not subject.sure, not accepts(subject.text))) or long[::-1]
+    found = sorted(fitting, key=lambda subject: (not subject.sure, not accepts(subject.text))) or long[::-1]
+    if reverted := inputs.context.reverted:
+        found.insert(0, Subject(f'revert "{style.subject_of(reverted.subject)}"', True, intent="revert"))
+    return found
 
 
 def _header(subject: Subject, inputs: Inputs) -> Header:
@@ -57,7 +60,13 @@ def _messages(inputs: Inputs, found: list[Subject]) -> list[str]:
     if hinted := hinted_header(inputs):
         headers.insert(0, hinted)
     body = [hint_as_body(inputs), _body(inputs) if options.body else ""]
-    return list(dict.fromkeys(assemble(header, body, inputs) for header in headers[: 4 * options.count + 4]))
+    reverted = inputs.context.reverted
+    if reverted and options.body is not False:
+        body = [reverted.body * (reverted.commit not in options.previous), body[0]]
+    messages = [assemble(header, body, inputs) for header in headers[: 4 * options.count + 4]]
+    if reverted and not (hinted or options.type or options.scope is not None):
+        messages[0] = assemble(headers[0], body, inputs, reverted.line)
+    return list(dict.fromkeys(messages))
 
 
 def _body(inputs: Inputs) -> str:

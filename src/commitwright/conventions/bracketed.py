@@ -1,0 +1,27 @@
+"""`[parser] Accept empty input`"""
+
+import re
+
+from commitwright.conventions.component import Component
+from commitwright.conventions.header import Header
+from commitwright.conventions.tickets import TICKET
+
+_TAGS = r"(?i:wip|rfc|draft|patch|nfc|breaking|(?:skip|no)[ _-]\w+|\w+[ _-]skip)"
+_AREA = rf"(?!(?:{TICKET}|#?\d+|{_TAGS})\])[^\[\]\s][^\[\]]{{0,49}}"
+_HEADER = re.compile(rf"\[({_AREA}(?:\]\[{_AREA})*)\]:? +(\S.*)")
+
+
+class Bracketed(Component):
+    """A ticket, or a tag such as `[skip ci]`, has the same brackets and is no area."""
+
+    PATTERN = "[area] subject"
+
+    def parse(self, line: str) -> Header | None:
+        found = _HEADER.fullmatch(line)
+        return Header(found[1], "", found[2]) if found else None
+
+    def format(self, header: Header) -> str:
+        return f"[{header.type}] {header.subject}"
+
+    def is_foreign(self, header: Header) -> bool:
+        return False
