@@ -22,6 +22,7 @@ BUMP = ("package.json", '"vite": "^5.0.1",', '"vite": "^6.0.0",')
 VERSION = ("package.json", '"version": "1.0.0",', '"version": "1.1.0",')
 RENAME = ("src/a.py", "def old_name():", "def new_name():")
 MOVED = "diff --git a/src/b.js b/src/c.js\nsimilarity index 100%\nrename from src/b.js\nrename to src/c.js"
+PYTHON = '  "Programming Language :: Python :: 3.{}",\n'
 HOOKS = "repos:\n  - repo: https://github.com/psf/black\n    rev: {}"
 
 
@@ -79,6 +80,11 @@ def in_send(body):
         ([("app.toml", "retries = 2", "retries = 5")], "increase retries in app.toml"),
         ([("tsconfig.json", '"strict": false', '"strict": true')], "enable strict in tsconfig.json"),
         ([(".gitignore", "dist", "dist\ncoverage")], "ignore coverage"),
+        ([(".prettierignore", "dist", "dist\n*.tar")], "ignore *.tar in .prettierignore"),
+        ([(WORKFLOW, "node-version: [20, 22]", "node-version: [20, 22, 24]")], "test on Node.js 24"),
+        ([("pyproject.toml", PYTHON.format(9) + PYTHON.format(10), PYTHON.format(10))], "drop support for Python 3.9"),
+        ([("README.md", "a", "a\n- [uv](https://a.example)\n  - `publish`: Uploads")], "add uv to README"),
+        ([("test/net.js", "send()", "send()\nexpect(queue).toBe(0)")], "add assertions to net tests"),
         ([("README.md", "We recieve it.", "We receive it.")], "fix typo in README"),
         ([("README.md", "[a](https://a.example/x)", "[a](https://a.example/y)")], "update link in README"),
         ([("docs/net.md", "text", "text\n## Proxy settings\nSet it.")], 'add "Proxy settings" section to net docs'),
@@ -121,6 +127,7 @@ def test_a_routine_change_gets_a_sure_subject(files, subject):
         ),
         (in_send("  write(data + 1)"), "change the write call in send"),
         (in_send("  return 1"), "update send"),
+        (in_send("  write(\n    data,\n  )"), "reformat code in send"),
         (("a.py", "def first():\n    pass", "def first():\n    pass\nrun_later()"), "call run_later in a.py"),
     ],
 )
@@ -157,6 +164,10 @@ def test_an_unsure_subject_still_names_what_changed(file, subject):
         ([in_send("  // Keep in sync with application.js\n  open(data)")], "sync"),
         ([("a.js", "if (body) {", "if (body && !this.get('Transfer-Encoding')) {")], "Transfer"),
         ([("a.js", "if (method != 1 && method != 2) {", "if (method != 1) {")], "stop checking"),
+        ([(WORKFLOW, "python: [3.13]\nx: 1", "python: [3.14]\nx: 1\nold: 3.13")], "stop testing"),
+        ([("a.js", "a.left(1)\nx\na.right(2)", "a.right(1)\nx\na.left(2)")], "replace"),
+        ([("a.js", "if (ready) go()\nx\ny", "x\ny\nrun(ready, 1)")], "remove the"),
+        ([("a.js", "const fs = require('fs')", "import fs from 'fs'")], "remove"),
         ([("app.yml", "pin: 1234", "pin: 4321")], "4321"),
         ([("a.js", 'run("go")', 'run("go --swordfish")')], "swordfish"),
     ],
@@ -195,6 +206,15 @@ def test_a_bump_takes_the_prefix_of_earlier_bumps():
     earlier = ["chore(release): 1.2.0", "feat(cli): add a flag", "build(deps): bump rollup to 4.1.0"]
     inputs = inputs_for(("package.json", '"vite": "^5.0.1",', '"vite": "^6.0.0",'), earlier=earlier)
     assert draft.suggest(inputs).message == "build(deps): update vite to 6.0.0"
+
+
+def test_a_dependency_that_goes_explains_the_edits_beside_it():
+    manifest = ("package.json", '"qs": "^6.0.0",\n"vite": "^6.0.0"', '"vite": "^6.0.0"')
+    assert best(FLUSH, manifest)[:2] == ("remove qs dependency", False)
+
+
+def test_a_new_benchmark_is_known_by_its_file():
+    assert suggested(whole_file("benches/gauge.rs", "+", "fn render() {}")).message.endswith("add gauge benchmark")
 
 
 def test_a_long_sentence_loses_a_whole_clause():

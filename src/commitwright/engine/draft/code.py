@@ -12,20 +12,16 @@ from commitwright.engine.draft.phrases import Phrase, calls, describe, is_name, 
 
 _SMALL_LINES, _TINY_LINES = 60, 8
 _MAX_NAMED = 2
-_MIN_REPEATS = 3
+_NO_PROGRAM = r"\.(?:s?css|less|html)$|Dockerfile"
 
 
-def rearranged(outline: Outline) -> Iterator[Subject]:
-    """Lines that are all still there, with another indentation or in another order."""
+def reformatted(outline: Outline) -> Iterator[Subject]:
+    """The same tokens. It is never sure, since an indentation or a comma can change what code does."""
     edits = outline.edits
-    old, new = ([line.strip() for edit in edits for line in getattr(edit, side)] for side in ("old", "new"))
-    if not old or sorted(old) != sorted(new) or len({edit.file.path for edit in edits}) > 1:
-        return
-    if all(list(map(str.strip, edit.old)) == list(map(str.strip, edit.new)) for edit in edits):
-        if any(edit.old != edit.new for edit in edits):
-            yield Subject(f"change indentation{outline.where(edits)}", outline.focused and outline.form != "code")
-    else:
-        yield Subject(f"reorder {'lines' if outline.form == 'code' else 'entries'}{outline.where(edits)}")
+    if outline.form == "code" and any(edit.old != edit.new for edit in edits) and outline.size <= _SMALL_LINES:
+        is_indented = all(list(map(str.strip, edit.old)) == list(map(str.strip, edit.new)) for edit in edits)
+        if not outline.swaps:
+            yield from placed("change indentation" if is_indented else "reformat code", outline.where(edits))
 
 
 def imports(outline: Outline) -> Iterator[Subject]:
@@ -46,7 +42,8 @@ def small_edit(outline: Outline) -> Iterator[Subject]:
         return
     edits, described = [edit for edit in outline.edits if edit.swaps], defaultdict[Phrase, list[Edit]](list)
     for edit in edits:
-        if edit.form == "code" and (phrase := describe(edit)) and all(map(outline.quotable, phrase.names)):
+        phrase = describe(edit) if edit.form == "code" else None
+        if phrase and all(map(outline.quotable, phrase.names)) and not _only_moves(phrase, edit, edits):
             described[phrase].append(edit)
     for phrase, found in sorted(described.items(), key=lambda item: -_size(item[1])):
         # A helper's small edit is seldom the point of a change to tests.
@@ -56,70 +53,58 @@ def small_edit(outline: Outline) -> Iterator[Subject]:
             yield from placed(phrase.wording.format(*map(outline.code, phrase.names)), where, sure)
 
 
+def _only_moves(phrase: Phrase, edit: Edit, edits: list[Edit]) -> bool:
+    """Whether a check or a call that seems to be new, or gone, is on the other side of another edit."""
+    if phrase.wording.startswith("remove the"):
+        return any(phrase.names[0] in line for other in edits for line in other.new)
+    return not edit.old and any(edit.new[0].strip() in map(str.strip, other.old) for other in edits)
+
+
 def edited_functions(outline: Outline) -> Iterator[Subject]:
-    """For when no rule knows what the edits do: the names that they bring or drop, and the functions they are in."""
+    """For when no rule knows what the edits do: a name that they bring or drop, and the functions they are in."""
     if outline.form != "code" or not outline.edits:
         return
-    gained, lost = _only_on(outline, "new", "old"), _only_on(outline, "old", "new")
     added, removed = (sum(len(getattr(edit, side)) for edit in outline.edits) for side in ("new", "old"))
     first_places = outline.places[:_MAX_NAMED]
     in_places = 2 * _size([edit for edit in outline.edits if edit.place in first_places]) >= outline.size
     places = listed(map(outline.code, first_places)) if in_places else ""
-
-    def is_telling(edits: list[Edit]) -> bool:
-        """A name stands for a small change, or for one in which it comes up again and again."""
-        return outline.size <= _SMALL_LINES or (len(edits) >= _MIN_REPEATS and 4 * _size(edits) >= outline.size)
-
-    new = next((name for name, edits in gained.items() if is_telling(edits)), "")
-    old = next((name for name, edits in lost.items() if is_telling(edits) and len(words(name)) > 1), "")
-    pairs = ((swap.new[0], swap.old[0]) for swap in outline.swaps if len(swap.old) == len(swap.new) == 1)
-    swapped = ((one, other) for one, other in pairs if one in gained and other in lost)
-    for one, other in swapped:
-        if is_telling(gained[one]):
-            yield from placed(f"use {outline.code(one)} instead of {outline.code(other)}", outline.where(gained[one]))
-            break
-    if old and removed >= added and (not new or removed > 2 * added):
-        yield from placed(f"stop using {outline.code(old)}", outline.where(lost[old]))
-    if name := _one_line(outline):
-        yield Subject(f"{'add' if added else 'remove'} {outline.code(name)}")
-    if 2 * removed > 3 * added and removed - added > _MAX_NAMED and (places or len(outline.main_files) == 1):
+    if outline.size <= _SMALL_LINES and not re.search(_NO_PROGRAM, outline.main_files[0].path):
+        gained, lost = _only_on(outline, "new", "old"), _only_on(outline, "old", "new")
+        new, old = next(iter(gained), ""), next(iter(lost), "")
+        pairs = ((swap.new[0], swap.old[0]) for swap in outline.swaps if len(swap.old) == len(swap.new) == 1)
+        if swapped := next(((one, other) for one, other in pairs if one in gained and other in lost), None):
+            text = "use {} instead of {}".format(*map(outline.code, swapped))
+            yield from placed(text, outline.where(gained[swapped[0]]))
+        if len(words(old)) > 1 and removed >= added and not new and (where := outline.where(lost[old])):
+            yield Subject(f"stop using {outline.code(old)}{where}")
+        if new and outline.area != "test" and removed <= 2 * added and (where := outline.where(gained[new])):
+            yield Subject(f"use {outline.code(new)}{where}")
+    # New tests show that behaviour changed.
+    is_tested = any(file.role == "test" and file.additions > file.deletions for file in outline.change)
+    shrinks = 2 * removed > 3 * added and removed - added > _MAX_NAMED
+    if shrinks and not is_tested and (places or len(outline.main_files) == 1):
         yield Subject(f"simplify {places or label(outline.main_files[0])}")
-    if new and outline.area != "test" and (where := outline.where(gained[new])):
-        yield Subject(f"use {outline.code(new)}{where}")
-    largest = max(outline.edits, key=lambda edit: edit.size)
-    if outline.size <= _TINY_LINES and (phrase := rewritten(largest)) and outline.quotable(phrase.names[0]):
-        yield from placed(phrase.wording.format(outline.code(phrase.names[0])), outline.where([largest]))
+    if len(outline.edits) == 1 and (phrase := rewritten(outline.edits[0])) and outline.quotable(phrase.names[0]):
+        yield from placed(phrase.wording.format(outline.code(phrase.names[0])), outline.where(outline.edits))
     if places:
-        yield Subject(f"{'rework' if min(added, removed) > _TINY_LINES * 2 else 'update'} {places}")
-    if first_places:
-        yield Subject(f"update {outline.code(first_places[0])}" + " and other code" * (len(outline.places) > 1))
-
-
-def _one_line(outline: Outline) -> str:
-    """If the same line is added or removed in several places and nothing else happens, its longest name."""
-    lines = {(bool(edit.new), line.strip()) for edit in outline.edits for line in edit.old + edit.new}
-    if len(lines) != 1 or outline.size < _MIN_REPEATS or any(edit.old and edit.new for edit in outline.edits):
-        return ""
-    return max(filter(is_name, IDENTIFIER.findall(without_strings(lines.pop()[1]))), key=len, default="")
+        yield Subject(f"update {places}")
 
 
 def _only_on(outline: Outline, side: str, other_side: str) -> dict[str, list[Edit]]:
     """The functions and members that only one side of the edits uses, the most frequent first, with their edits."""
     lines = {edit: list(map(without_strings, getattr(edit, side))) for edit in outline.edits}
     text = "\n".join(line for own in lines.values() for line in own)
-    known = set(IDENTIFIER.findall("\n".join(line for edit in outline.edits for line in getattr(edit, other_side))))
-    known.update(found.name for found in map(definition, text.split("\n")) if found)
-    known.update(
-        IDENTIFIER.findall(
-            "\n".join(line for file in {edit.file for edit in outline.edits} for line in file.lines(" "))
-        )
-    )
+    others = [line for edit in outline.edits for line in getattr(edit, other_side)]
+    others += [line for file in {edit.file for edit in outline.edits} for line in file.lines(" ")]
+    known = {
+        *IDENTIFIER.findall("\n".join(others)),
+        *(found.name for found in map(definition, text.split("\n")) if found),
+    }
     members = re.findall(rf"(?:\.|->)({NAME})\b(?! *=[^=])", text)
-    tiny = outline.size <= _TINY_LINES
     counts = Counter(
         name
         for name in (*calls([text]), *members)
-        if name not in known and is_name(name) and (tiny or len(words(name)) > 1)
+        if name not in known and is_name(name) and (outline.size <= _TINY_LINES or len(words(name)) > 1)
     )
     ranked = sorted(counts, key=lambda name: -counts[name] * len(words(name)))[:_TINY_LINES]
     return {

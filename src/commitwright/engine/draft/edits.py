@@ -22,7 +22,10 @@ _TOKEN = re.compile(r"""https?://[^\s)"'>`]+|(?<!\w)--\w[\w-]*|\d+(?:\.\d+)+|[\w
 _TRAILING_COMMENTS = {
     mark: (rf"""((?:[^"'`]|"[^"]*"|'[^']*'|`[^`]*`)*?\S)\s+{mark}(?: .*)?$""") for mark in ("//", "#")
 }
-_IMPORT = re.compile(r"""\s*(?:import\b|from \S+ import |#\s*include|use [\w:]+.*[;{]$|export .* from |"[\w./-]+"$)""")
+_IMPORT = re.compile(
+    r"""\s*(?:import\b|from \S+ import |#\s*include|use [\w:]+.*[;{]$|export .* from |"[\w./-]+"$)"""
+    r"""|(?:const|let|var) [^=]+= require\("""
+)
 _INLINE_TEST = re.compile(r"\s*(?:#\[(?:cfg\(test\)|\w*test\b)|mod tests\b)")
 _SECTION = r"\[+([\w.:-]+)\]+$"
 _PROSE_FILE = r"(?i)\.(?:mdx?|rst|adoc|ngdoc)$|(?:^|/)(?:readme|licen[sc]e|authors|notice)(?:\.txt)?$"

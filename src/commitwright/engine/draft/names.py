@@ -8,7 +8,7 @@ from typing import NamedTuple
 from commitwright.changes.words import words
 from commitwright.engine.draft.definitions import definition, indent_of
 from commitwright.engine.draft.edits import COMMENT, Edit
-from commitwright.engine.draft.outline import IDENTIFIER, Outline, Subject, is_most, label, listed, placed
+from commitwright.engine.draft.outline import IDENTIFIER, Outline, Subject, is_most, label, listed, placed, purpose
 from commitwright.engine.draft.phrases import is_keyword
 
 _MAX_NAMED = 2
@@ -17,6 +17,7 @@ _MIN_TELLING_SHARE = 0.15
 _MAX_OTHER_TOKENS = 4
 """For each replaced name, in a change that is about names."""
 _MIN_NAME_CHARS = 3
+_MIN_BODY_LINES = 4
 _OPTION = r"\s+(?:readonly )?(\w+)\??: "
 _TRAIT = re.compile(r"impl(?:<.*?>)? (?:\w+::)*(?P<trait>\w+(?:<.*>)?) for (?P<type>\w+|\(.*\))")
 _DEPRECATION = re.compile(r"@deprecated|DeprecationWarning|#\[deprecated|// Deprecated:|\.\. deprecated::", re.I)
@@ -61,6 +62,8 @@ def replaced(outline: Outline) -> Iterator[Subject]:
     edits = [swap.edit for swap in pairs if swap.old + swap.new == (old, new)]
     rest = sum(len(swap.old + swap.new) for swap in outline.swaps if swap not in pairs)
     if rest > _MAX_OTHER_TOKENS * len(pairs) or not outline.quotable(f"{old} {new}"):
+        return
+    if counts[new, old] or min(len(old), len(new)) == 1:  # they trade places, or may be letters of a pattern
         return
     if outline.form == "code" and all(swap.in_string for swap in pairs if swap.old + swap.new == (old, new)):
         return
@@ -115,24 +118,18 @@ def implemented(outline: Outline) -> Iterator[Subject]:
         [found for edit in outline.edits for line in getattr(edit, side) if (found := _TRAIT.match(line))]
         for side in ("old", "new")
     )
+    new = [found for found in new if found[0] not in {other[0] for other in old}]
     types, traits = ({found[part]: None for found in new} for part in ("type", "trait"))
     edits = [edit for edit in outline.edits if any(map(_TRAIT.match, edit.new))]
-    if old or len(traits) * len(types) not in range(1, _MAX_NAMED + 1):
-        return
-    if is_most(sum(edit.size for edit in edits if edit.file.status == "modified"), outline.size):
+    size = sum(edit.size for edit in edits if edit.file.status == "modified")
+    if min(len(traits), len(types)) == 1 and len(new) <= _MAX_NAMED + 1 and 2 * size >= outline.size:
         text = f"implement {listed(map(outline.code, traits))} for {listed(map(outline.code, types))}"
-        yield Subject(text, outline.focused)
+        yield Subject(text, outline.focused and not old and is_most(size, outline.size))
 
 
 def deprecated(outline: Outline) -> Iterator[Subject]:
     edits = [edit for edit in outline.all_edits if edit.file.role == "source"]
     if any(_DEPRECATION.search(line) for edit in edits for line in edit.removed):
-        marked = [edit for edit in edits if any(map(_DEPRECATION.search, edit.removed))]
-        if is_most(sum(len(edit.old) for edit in marked), outline.size) and outline.size:
-            gone = _outermost(_only(_defined(marked, "old"), _defined(edits, "new")))
-            if 0 < len(gone) <= _MAX_NAMED:
-                yield Subject(f"remove deprecated {_listed(outline, gone)}", outline.focused)
-            yield Subject("remove deprecated code", outline.focused)
         return
     names = []
     for edit in edits:
@@ -172,7 +169,10 @@ def definitions(outline: Outline) -> Iterator[Subject]:
         home, earlier = moved[0].edit.file, homes[moved[0].name]
         text = f"move {what} to {home.path if earlier.endswith(label(home)) else label(home)}"
         yield Subject(text, outline.focused and not removed, intent=_intent(outline, "refactor"))
-    if added and sum(file.status == "added" for file in outline.main_files) <= _MAX_NAMED:
+    new_files = [file for file in outline.main_files if file.status == "added"]
+    added = [item for item in added if not any(_is_renamed(old, item) for old in removed)]
+    # A new script, example or benchmark is known by its file's name.
+    if added and len(new_files) <= _MAX_NAMED and not any(map(purpose, new_files)):
         yield from _added(outline, added, replaces=bool(removed))
     if removed and 2 * _lines(removed) >= outline.size:
         sure = outline.focused and not added and len(removed) <= _MAX_NAMED
@@ -234,7 +234,10 @@ def _intent(outline: Outline, intent: str) -> str:
 
 
 def _is_renamed(old: _Defined, new: _Defined) -> bool:
-    return old.edit is new.edit and len(old.lines) == len(new.lines) and old.kind == new.kind != "constant"
+    before, after = ({line.strip() for line in item.lines[1:]} for item in (old, new))
+    in_place = old.edit is new.edit and abs(len(old.lines) - len(new.lines)) <= 1
+    is_alike = is_most(len(before & after), max(len(before), len(after), _MIN_BODY_LINES))
+    return old.kind == new.kind != "constant" and (in_place or is_alike)
 
 
 def _defined(edits: list[Edit], side: str) -> list[_Defined]:

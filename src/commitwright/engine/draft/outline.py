@@ -22,6 +22,7 @@ _AREAS = {"build": "settings", "ci": "settings", "config": "settings"}
 _AREA_WEIGHTS = {"source": 1000, "settings": 4, "test": 1, "docs": 1, "changelog": 0.01}
 """A line of source says more about a change's purpose than the tests and documents that come with it."""
 SOURCE_FOLDERS = ("src", "lib")
+_PURPOSES = {"benches": "benchmark", "benchmarks": "benchmark", "examples": "example", "scripts": "script"}
 _GENERIC_NAMES = ("index", "__init__", "main", "mod", "lib", "types", "utils")
 
 
@@ -176,6 +177,12 @@ def topic(file: FileChange) -> str:
     return re.sub(r"^\d+[._-](?=.)", "", folders[-1]) if stem.lower() in _GENERIC_NAMES and folders else stem
 
 
+def purpose(file: FileChange) -> str:
+    """Whether it is a benchmark, an example or a script, if its folder says so."""
+    folders = file.path.split("/")[0 if file.status == "added" else -2 : -1]
+    return next(filter(None, map(_PURPOSES.get, folders)), "") if form_of(file) == "code" else ""
+
+
 def label(file: FileChange) -> str:
     """What a maintainer calls the file: "proxy docs", "release workflow", "README", "setup.cfg"."""
     path, name = PurePosixPath(file.path), topic(file)
@@ -183,6 +190,8 @@ def label(file: FileChange) -> str:
         if path.stem.isupper():
             return "README" if path.stem == "README" else path.name
         return path.name if name.lower().startswith(("doc", "readme")) else f"{name} docs"
+    if (noun := purpose(file)) and name not in _PURPOSES:
+        return f"{name.removesuffix('.bench')} {noun}"
     if file.role == "test" and form_of(file) == "code" and "test" not in name:
         return f"{name} tests"
     if file.role == "ci" and "workflows" in path.parts:

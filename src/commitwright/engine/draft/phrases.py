@@ -1,4 +1,4 @@
-"""Says what one edit inside a function does: a new check, argument or call, a changed number, a reworded message."""
+"""Says what one edit inside a function does: a new check, argument or call, or a changed number."""
 
 import re
 from typing import NamedTuple
@@ -13,6 +13,7 @@ _RESERVED = """
 and any array as async await bool break case catch char const continue def elif else err except false for func function
 if in instanceof int is isinstance len length let nil none not null object or redacted return self size_t sizeof str
 string switch this throw true try typeof undefined unsigned var void while import new make super
+type_checking
 """
 _KEYWORDS = frozenset(_RESERVED.split())
 _MIN_NAME_CHARS = 3
@@ -45,7 +46,7 @@ def describe(edit: Edit) -> Phrase | None:
 
 def rewritten(edit: Edit) -> Phrase | None:
     """For a statement that is still there in another form. It says less than `describe`."""
-    if not (edit.old and edit.new):
+    if not (edit.old and edit.new) or edit.size > _MAX_STATEMENT_LINES:
         return None
     for pattern, wording in _STATEMENTS.items():
         old, new = (re.match(pattern, lines[0].strip()) for lines in (edit.old, edit.new))
@@ -71,23 +72,11 @@ def calls(lines: list[str]) -> list[str]:
 
 
 def _of_swap(swap: Swap) -> Phrase | None:
-    if not (swap.before or swap.after):
+    if swap.in_string or not (swap.before or swap.after):
         return None
-    if swap.in_string:
-        return _of_string(swap)
     if swap.old and swap.new:
         return _of_replacement(swap)
     return _of_keyword(swap) or _of_operand(swap) or _of_argument(swap)
-
-
-def _of_string(swap: Swap) -> Phrase | None:
-    if swap.old and swap.new and all(token.startswith("http") for token in swap.old + swap.new):
-        return Phrase("update a URL")
-    if {*swap.old, *swap.new} & {*"\"'`"}:  # the edit reaches beyond the string
-        return None
-    if opening := re.search(r"(Error|Exception|[wW]arn\w*) ?\(", " ".join([*swap.edit.above[-1:], *swap.before])):
-        return Phrase("reword a warning" if "arn" in opening[1] else "reword an error message")
-    return None
 
 
 def _of_replacement(swap: Swap) -> Phrase | None:
@@ -96,10 +85,6 @@ def _of_replacement(swap: Swap) -> Phrase | None:
         return Phrase(f"{verb} {{}}", (re.split(r"[^\w$-]", _joined(swap.before[-_NEARBY_TOKENS:-1]))[-1],))
     if (swap.old, swap.new) == ((".",), ("?.",)) and is_name(sign):
         return Phrase("handle missing {}", (sign,))
-    if len(swap.old) == len(swap.new) == 1 and swap.old[0].isdigit() and swap.new[0].isupper():
-        return Phrase("use named constants")
-    if _in_signature(swap) and "->" in swap.before:
-        return Phrase("change the return type", exact=False)
     return None
 
 
@@ -107,32 +92,21 @@ def _of_keyword(swap: Swap) -> Phrase | None:
     tokens, following = swap.old or swap.new, re.match(_PATH, _joined(swap.after[:_NEARBY_TOKENS]))
     if tokens == ("await",) and following:
         return Phrase("await {}" if swap.new else "stop awaiting {}", (_last(following[0]),))
-    if tokens == ("export",) and len(swap.edit.new) == 1 and (found := definition(swap.edit.new[0])):
-        return Phrase("export {}" if swap.new else "stop exporting {}", (found.name,))
-    if len(tokens) == 1 and re.fullmatch(r"--\w[\w-]+", tokens[0]):
-        return Phrase("add {} flag" if swap.new else "remove {} flag", tokens)
     if tokens[0] in _QUALIFIERS and len(tokens) == 1 and not swap.edit.file.path.endswith((".js", ".ts")):
         return Phrase("add {} qualifiers" if swap.new else "remove {} qualifiers", tokens)
     if swap.old and re.fullmatch(_CAST, _joined(tokens)) and swap.edit.file.path.endswith((".c", ".h", ".cpp")):
         return Phrase("remove casts")
-    if swap.new == ("return",) and following:
-        return Phrase("return the result of {}", (_last(following[0]),))
-    annotates = tokens[0] == ":" and _in_signature(swap) and "," not in tokens
-    if swap.new and swap.edit.file.path.endswith((".py", ".ts")) and (annotates or tokens[0] == "->"):
-        return Phrase("add type annotations")
     return None
 
 
 def _of_operand(swap: Swap) -> Phrase | None:
     tokens = swap.old or swap.new
-    if {"if", "elif", "while"} & {*swap.before}:
-        if (tokens[0] in _LOGICAL or tokens[-1] in _LOGICAL) and (checked := _checked(_joined(tokens))):
-            if checked in (*swap.before, *swap.after):
-                return Phrase("adjust the {} check", (checked,), exact=False)
-            return Phrase("also check {}" if swap.new else "stop checking {}", (checked,))
-    elif swap.new[:1] == ("??",) and swap.before and is_name(swap.before[-1]):
-        return Phrase("add a fallback for {}", swap.before[-1:])
-    return None
+    in_condition = {"if", "elif", "while"} & {*swap.before} and (tokens[0] in _LOGICAL or tokens[-1] in _LOGICAL)
+    if not (in_condition and (checked := _checked(_joined(tokens)))):
+        return None
+    if checked in (*swap.before, *swap.after):
+        return Phrase("adjust the {} check", (checked,), exact=False)
+    return Phrase("also check {}" if swap.new else "stop checking {}", (checked,))
 
 
 def _of_argument(swap: Swap) -> Phrase | None:
@@ -179,11 +153,9 @@ def _of_condition(old: list[str], new: list[str], kept: list[str]) -> Phrase | N
         return None
     if any(map(_CONDITION.match, old)):
         fresh = _checked(new[0], known=" ".join(old))
-        return (
-            Phrase("take {} into account", (fresh,), False)
-            if fresh
-            else Phrase("adjust the {} check", (checked,), False)
-        )
+        if fresh:
+            return Phrase("use {}" if f"{fresh}(" in new[0] else "take {} into account", (fresh,), exact=False)
+        return Phrase("adjust the {} check", (checked,), exact=False)
     if not old and (called := calls(kept)):
         return Phrase("check {} before calling {}", (checked, called[0]))
     leaves = not old and re.search(r"\b(?:return|throw|raise|continue|goto)\b", " ".join(new[:3]))

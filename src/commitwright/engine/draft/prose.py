@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 from commitwright.changes import facts
 from commitwright.changes.cosmetic import only_comments, only_whitespace
-from commitwright.engine.draft.definitions import Heading, definition
+from commitwright.engine.draft.definitions import Heading, definition, indent_of
 from commitwright.engine.draft.edits import COMMENT, Edit, Swap
 from commitwright.engine.draft.files import names
 from commitwright.engine.draft.outline import Outline, Subject, is_most, label, labels, listed, placed
@@ -19,7 +19,6 @@ _MAX_REWORDED_TOKENS = 24
 _MIN_REWRITTEN_LINES = 40
 _MIN_TYPO_SIMILARITY = 0.75
 _MIN_RETITLED_SIMILARITY = 0.6
-_MOSTLY_COMMENTS = 0.9
 _FUNCTION_WORDS = "a an the it its is are be to of in on at for that this has have was were do does s all and ' , ."
 _SMALL_WORDS = frozenset(_FUNCTION_WORDS.split())
 _MAX_GRAMMAR_TOKENS = 2
@@ -56,7 +55,13 @@ def small_corrections(outline: Outline) -> Iterator[Subject]:
 
 
 def _is_text(edit: Edit) -> bool:
-    return edit.form == "prose" or _keeps_code(edit) or all(map(_reads_as_sentence, edit.old + edit.new))
+    lines = edit.old + edit.new
+    return (
+        edit.form == "prose"
+        or _keeps_code(edit)
+        or all(map(_reads_as_sentence, lines))
+        or all(facts.titles([line]) for line in lines)
+    )
 
 
 def _reads_as_sentence(line: str) -> bool:
@@ -65,11 +70,13 @@ def _reads_as_sentence(line: str) -> bool:
 
 
 def _is_code(swap: Swap) -> bool:
-    """A word in a code span or a block of code is a name, and a similar name is no respelling."""
-    return swap.before.count("`") % 2 == 1 or _in_code_block(swap.edit)
+    """A word in a code span, a path or a block of code is a name, and a similar name is no respelling."""
+    return swap.before.count("`") % 2 == 1 or "/" in swap.before[-1:] + swap.after[:2] or _in_code_block(swap.edit)
 
 
 def _in_code_block(edit: Edit) -> bool:
+    if edit.file.path.endswith(".rst"):
+        return all(re.match(r" {4}[^`]*(?:\w\(|=|import )[^`]*$", line) for line in edit.old + edit.new)
     fences = [line.strip() for line in edit.above if line.lstrip().startswith("```")]
     return bool(fences and fences[-1].strip("`")) and not any("```" in line for line in edit.added)
 
@@ -137,16 +144,6 @@ def comments_alone(outline: Outline) -> list[Subject]:
     return found + placed(f"{verb} {noun}", where, sure and len(files) <= _MAX_SECTIONS, covers)
 
 
-def mostly_comments(outline: Outline) -> Iterator[Subject]:
-    """Docstrings, or comments beside a line or two of code."""
-    edits = [edit for edit in outline.all_edits if edit.form == "code"]
-    lines = [line for edit in edits for line in edit.removed + edit.added if line.strip()]
-    text = sum(bool(COMMENT.match(line)) or _reads_as_sentence(line) or '"""' in line for line in lines)
-    if outline.area == "source" and lines and text >= _MOSTLY_COMMENTS * len(lines):
-        where = outline.where(edits) or f" in {names(outline.main_files)}"
-        yield Subject(f"update docs{where}")
-
-
 def _documented(edit: Edit) -> str:
     """The definition or property that stands right below an edited comment."""
     below = next((line for line in edit.below if not COMMENT.match(line) and not re.match(r"\s*(?:@|#\[)", line)), "")
@@ -184,14 +181,16 @@ def _of_documents(outline: Outline) -> Iterator[Subject]:
         note = next((found[1].lower() for line in lines if (found := re.match(_NOTE, line))), "")
         noun = note.replace("info", "note") if note in ("tip", "warning", "info") else "note" if note else ""
         noun = noun or ("example" if any(map(_EXAMPLE.match, lines)) else "")
+        if noun and name and name.strip("`") not in page:
+            yield Subject(f"add {noun} on {name} to {page}", sure)
         if noun:
             yield from (Subject(f"add {noun} to {target}", sure) for target in targets)
-        elif len(lines) == 1 and (link := re.match(r"\s*[-*] \**\[([^\]]+)\]\(", lines[0])):
-            yield from placed(f"add link to {facts.plain(link[1])}", f" in {page}", sure)
+    if entry := _list_entry(edits):
+        yield Subject(f"add {entry} to {page}" if added else f"remove {entry} from {page}", sure)
     if all(map(_in_code_block, edits)):
         yield from (Subject(f"update example{'s' * (len(edits) > 1)} in {target}", sure) for target in targets)
     if name and added >= removed and added < _MIN_REWRITTEN_LINES:
-        yield from placed(f"mention {name}", f" in {page}", sure and len(edits) == 1)
+        yield from placed(f"mention {name}", f" in {page}", sure and len(edits) == added == 1)
     if min(added, removed) >= _MIN_REWRITTEN_LINES:
         yield Subject(f"rework {page}", sure)
     tokens = [token for swap in outline.swaps for token in swap.old + swap.new]
@@ -202,8 +201,15 @@ def _of_documents(outline: Outline) -> Iterator[Subject]:
         yield from (
             Subject(f"reword {target}" if target != page else f"update wording in {page}", sure) for target in targets
         )
-    verb = "expand" if added > 3 * removed else "shorten" if removed > 3 * added else "update"
+    verb = "remove text from" if not added else "expand" if added > 3 * removed else "update"
     yield from (Subject(f"{verb} {target}") for target in targets)
+
+
+def _list_entry(edits: list[Edit]) -> str:
+    """The text of the link that opens a list's item, if that item is all that was added or removed."""
+    first, *rest = [line for edit in edits for line in edit.old + edit.new]
+    link = re.match(r"\s*[-*] \**\[([^\]]+)\]\(", first)
+    return facts.plain(link[1]) if link and all(indent_of(line) > indent_of(first) for line in rest) else ""
 
 
 def _sections(outline: Outline, edits: list[Edit], added: int, removed: int) -> Iterator[Subject]:

@@ -12,7 +12,8 @@ _JOB_INDENT = 2
 _NUMBER = r"\d[\d_]{0,15}(?:\.\d+)?"
 _STEP_KEYS = ("name", "run", "uses")
 _TRIGGERS = ("push", "pull_request", "schedule", "workflow_dispatch", "workflow_call", "merge_group")
-_VAGUE_KEYS = ("args", "with", "id", "if", "env", "name", "files", "options")
+_VAGUE_KEYS = ("args", "with", "id", "if", "env", "name", "files", "options", "run", "entry")
+_PLAIN_KEY = r"[a-z]{1,8}"
 _COMMAND = re.compile(r'^[-+].*": ".*(?:npm run | && | --\w)', re.M)
 
 
@@ -20,7 +21,7 @@ def settings(outline: Outline) -> Iterator[Subject]:
     edits = [edit for edit in outline.edits if edit.swaps]
     if outline.form != "settings" or not edits or any(file.status != "modified" for file in outline.main_files):
         return
-    if all(edit.file.path.endswith(".gitignore") for edit in edits):
+    if len(outline.main_files) == 1 and re.search(r"(?:^|/)\.\w+ignore$", edits[0].file.path):
         yield from _ignored(outline, edits)
         return
     before, after = _outermost_keys(edits, "old"), _outermost_keys(edits, "new")
@@ -30,7 +31,8 @@ def settings(outline: Outline) -> Iterator[Subject]:
         return
     if outline.main_files[0].role == "ci":
         yield from _workflow(outline, edits, added, removed)
-        if set(_STEP_KEYS) & {*changed, *added, *removed}:
+        has_step = any(re.match(r"\s*- (?:name|uses|run):", line) for edit in edits for line in edit.old + edit.new)
+        if has_step or set(_STEP_KEYS) & {*changed, *added, *removed}:
             return
     keyed = all(_outermost_keys([edit], "old") or _outermost_keys([edit], "new") for edit in edits)
     one_sided = not (any(edit.old for edit in edits) and any(edit.new for edit in edits))
@@ -39,14 +41,17 @@ def settings(outline: Outline) -> Iterator[Subject]:
     # In package.json, the line that opens the scripts is often above the hunk.
     runs = all(edit.file.path.endswith("package.json") and _COMMAND.search(edit.file.hunks) for edit in edits)
     noun = " script" if parents == {"scripts"} or (runs and parents == {""} and not changed[1:]) else ""
-
-    where = outline.where(edits)
+    where, parent = outline.where(edits), edits[0].place
+    if len(parents) > 1 or parent in ("name", "with") or not outline.quotable(parent):
+        parent = ""
 
     def named(keys: list[str]) -> str:
         shown = noun or " setting" * (not where)
+        if parent and not noun and len(keys) == 1 and re.fullmatch(_PLAIN_KEY, keys[0]):
+            keys = [f"{parent}.{keys[0]}"]  # one plain word says little by itself
         return listed(map(outline.code, keys)) + shown + "s" * bool(shown and len(keys) > 1)
 
-    if len(changed) == 1 and not (added or removed):
+    if len(changed) == 1 and telling and not (added or removed):
         verb = verb_for_value(before[changed[0]], after[changed[0]])
         yield from placed(f"{verb or 'update'} {named(changed)}", where * (not noun), sure and bool(verb or noun))
     elif 0 < len(added) <= _MAX_NAMED and one_sided:
@@ -58,11 +63,11 @@ def settings(outline: Outline) -> Iterator[Subject]:
         yield from placed(f"remove {named(removed)}", outline.where(edits, "from"), sure)
     elif len(added) == len(removed) == 1 and not changed and all(edit.old and edit.new for edit in edits):
         yield from placed(f"replace {named(removed)} with {named(added)}", where, sure)
-    elif 0 < len(keys := [*changed, *added, *removed]) <= _MAX_NAMED:
+    elif 0 < len(keys := [*changed, *added, *removed]) <= _MAX_NAMED and telling and keyed:
         yield from placed(f"update {named(keys)}", where)
-    if len(parents) == 1 and edits[0].place and outline.quotable(edits[0].place):
-        verb = "update" if any(edit.old for edit in edits) else "extend"
-        yield from placed(f"{verb} {outline.code(edits[0].place)}", where)
+    if parent:
+        verb = "update" if outline.size > 1 else "remove an entry from" if edits[0].old else "add an entry to"
+        yield from placed(f"{verb} {outline.code(parent)}", where)
 
 
 def verb_for_value(old: str, new: str) -> str:
@@ -100,8 +105,9 @@ def _ignored(outline: Outline, edits: list[Edit]) -> Iterator[Subject]:
     old, new = ([line for edit in edits for line in getattr(edit, side)] for side in ("old", "new"))
     patterns = old or new
     if not (old and new) and len(patterns) <= _MAX_NAMED and not any(line.startswith("!") for line in patterns):
-        yield Subject(f"{'ignore' if new else 'stop ignoring'} {listed(map(outline.code, patterns))}", outline.focused)
-    yield Subject("update .gitignore", outline.focused)
+        text = f"{'ignore' if new else 'stop ignoring'} {listed(map(outline.code, patterns))}"
+        yield Subject(text + outline.where(edits).removesuffix(" in .gitignore"), outline.focused)
+    yield Subject(f"update {label(edits[0].file)}", outline.focused)
 
 
 def _workflow(outline: Outline, edits: list[Edit], added: list[str], removed: list[str]) -> Iterator[Subject]:
@@ -113,12 +119,9 @@ def _workflow(outline: Outline, edits: list[Edit], added: list[str], removed: li
         lines, where = [line for edit in edits for line in getattr(edit, side)], outline.where(edits, preposition)
         alone = not any(getattr(edit, other) for edit in edits)
         jobs = [key for key in keys if f"{' ' * _JOB_INDENT}{key}:" in lines]
-        steps = sum(re.match(r"\s*- (?:name|uses|run):", line) is not None for line in lines)
         if 0 < len(jobs) <= _MAX_NAMED and any("runs-on:" in line for line in lines):
             text = f"{verb} {listed(map(outline.code, jobs))} job{'s' * (len(jobs) > 1)}"
             yield from placed(text, where, outline.focused and alone)
-        elif steps and alone:
-            yield Subject(f"{verb} {'a step' if steps == 1 else f'{steps} steps'}{where}")
         elif keys and alone and all(key in _TRIGGERS for key in keys):
             text = f"{verb} {listed(map(outline.code, keys))} trigger{'s' * (len(keys) > 1)}"
             yield from placed(text, where, outline.focused)

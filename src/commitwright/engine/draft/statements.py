@@ -9,7 +9,7 @@ from commitwright.changes.words import words
 from commitwright.conventions import angular
 from commitwright.engine.draft.definitions import definition
 from commitwright.engine.draft.edits import COMMENT, Edit
-from commitwright.engine.draft.outline import Outline, Subject, is_most, label, listed, paths, topic
+from commitwright.engine.draft.outline import Outline, Subject, is_most, listed, paths, placed, topic
 from commitwright.engine.draft.sentences import (
     as_fact,
     as_imperative,
@@ -28,6 +28,8 @@ _REWORDED_SIMILARITY = 0.6
 _FEW_TITLES = 5
 _LATER_TITLE_PENALTY = 0.25
 _STEM_CHARS = 5
+_MAX_SHRINKING, _FEW_LINES = 3, 20
+_ASSERTION = r"\s*(?:await )?(?:expect|assert|t\.(?:is|true|deepEqual))"
 _LINES_FOR_A_TITLE, _LINES_FOR_A_COMMENT = 120, 60
 """The largest edits that one test's title, or one comment, is taken to describe."""
 _TITLE = (
@@ -85,7 +87,9 @@ def _entries(edit: Edit) -> list[str]:
 
 def tested_behaviour(outline: Outline) -> Iterator[Subject]:
     """The title of a new test that comes with a change to the source, if the two have words in common."""
-    if outline.area != "source" or not outline.edits:
+    added = sum(len(edit.new) for edit in outline.edits)
+    # Beside code that is mostly removed, a new test pins down what stays.
+    if outline.area != "source" or not outline.edits or outline.size > _MAX_SHRINKING * added + _FEW_LINES:
         return
     titles = _new_titles(outline)
     helpers = _new_functions(outline)
@@ -103,6 +107,8 @@ def tested_behaviour(outline: Outline) -> Iterator[Subject]:
         sentence, title = sentences[number]
         shared = len(_stems([title]) & edited)
         if not (sentence and shared) or title in of_helpers or (number and re.match(_UNCHANGED, sentence)):
+            continue
+        if shared == 1 and (number or len(titles) > _FEW_TITLES or outline.size > _LINES_FOR_A_TITLE):
             continue
         central = number == 0 and shared > 1 and len(titles) <= _FEW_TITLES and outline.size <= _LINES_FOR_A_TITLE
         for form in shortenings(sentence, _MIN_WORDS):
@@ -129,7 +135,8 @@ def _titles_of_tests_calling(functions: set[str], edit: Edit) -> Iterator[str]:
 
 
 def _ensuring(title: str) -> str:
-    return f"ensure {fact}" if is_statement(title) and (fact := as_fact(title)) else ""
+    has_subject = is_statement(title) and not re.match(r"should |with |when |if ", title)
+    return f"ensure {fact}" if has_subject and (fact := as_fact(title)) else ""
 
 
 def tests_alone(outline: Outline) -> Iterator[Subject]:
@@ -148,25 +155,24 @@ def tests_alone(outline: Outline) -> Iterator[Subject]:
             yield Subject(f'add "{titles[0]}" test', sure)
         topics = list(dict.fromkeys(topic(edit.file) for edit in new))
         yield Subject(f"add test{'s' * (len(new) - len(old) > 1)} for {listed(topics)}", sure and len(topics) == 1)
-    elif len(old) > len(new) and removed > 2 * added:
+    elif len(old) > len(new) and removed > _MAX_SHRINKING * added:
         gone, sure = _titles(line for edit in old for line in edit.old), outline.focused and not new
         if len(gone) == len(old) == 1:
             yield Subject(f'remove "{gone[0]}" test', sure)
-        count = len(old) - len(new)
-        yield Subject(f"remove {'a test' if count == 1 else f'{count} tests'}{outline.where(old, 'from')}", sure)
+        topics = list(dict.fromkeys(topic(edit.file) for edit in old))
+        what = "a test" if (count := len(old) - len(new)) == 1 else f"{count} tests"
+        yield from placed(f"remove {what}", f" for {listed(topics)}", sure and len(topics) <= _MAX_ENTRIES)
     elif len(old) == len(new) > 0 and len(old) + len(new) == outline.size:
         skips = [sum(".skip" in line for edit in edits for line in getattr(edit, side)) for side in ("old", "new")]
-        verb = "skip" if skips[1] > skips[0] else "enable" if skips[1] < skips[0] else ""
-        same_calls = all(
-            re.sub(_TITLE, "", a) == re.sub(_TITLE, "", b) for e in edits for a, b in zip(e.old, e.new, strict=False)
-        )
-        if verb or (same_calls and _titles(old[0].old)):
+        if skips[0] != skips[1]:
             what = "a test" if len(new) == 1 else f"{len(new)} tests"
-            yield Subject(f"{verb or 'rename'} {what}{outline.where(edits)}", outline.focused)
+            yield Subject(
+                f"{'skip' if skips[1] > skips[0] else 'enable'} {what}{outline.where(edits)}", outline.focused
+            )
     elif outline.main_files[0].path.endswith(".snap") and all(file.path.endswith(".snap") for file in outline.written):
         yield Subject("update snapshots", True, paths(outline.written))
-    elif added > 2 * removed and len(outline.main_files) == 1 and outline.main_files[0].status == "modified":
-        yield Subject(f"extend {label(outline.main_files[0])}")
+    elif not removed and all(re.match(_ASSERTION, edit.new[0]) for edit in edits) and outline.where(edits):
+        yield Subject(f"add assertions{outline.where(edits, 'to')}", outline.focused)
 
 
 def new_comment(outline: Outline) -> Iterator[Subject]:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from commitwright.changes.words import words
 from commitwright.engine.draft.edits import COMMENT, Edit
 from commitwright.engine.draft.habits import RELEASE_WORDS, VERSION, in_usual_words
 from commitwright.engine.draft.outline import Outline, Subject, is_most, listed, paths
 
 _MAX_NAMED = 3
+_FEW_LINES, _MAX_FOLLOWING_LINES = 10, 30
 _NOTES_WORDS = "update sync add release notes changelog"
 _OWN_VERSION = rf"""(?i)\s*(?:(?:export|const|var) )*["']?_*version_*["']? *[:=] *["']?v?({VERSION})"""
 # A long run of digits and letters with no dot is more likely a secret than a version.
@@ -31,6 +33,7 @@ _DECLARATIONS = {
     r"Gemfile$": (rf"""gem ["'](?P<name>[\w-]+)["'](?:, ["'](?:~> )?(?P<range>{_RANGE}))?""",),
     r"\.gradle(?:\.kts)?$": (rf"""\w+[ (]+["'][\w.-]+:(?P<name>[\w.-]+):(?P<range>{_RANGE})""",),
     r"\.bazel$": (rf'bazel_dep\(name = "(?P<name>[\w.-]+)", version = "(?P<range>{_RANGE})"',),
+    r"\.tool-versions$": (rf"(?P<name>[\w-]+) (?P<range>{_RANGE})$",),
     r"Dockerfile": (r"FROM (?P<name>[\w./-]+):(?P<range>\d[\w.-]*)",),
     r"\.ya?ml$": (r"(?:- )?uses: (?P<name>[\w.-]+/[\w.-]+)[^@]*@(?:(?:\S+ +# *)?(?P<range>v?\d+(?:\.\d+)*)$)?",),
     r"compose[\w.-]*\.ya?ml$|workflows/": (r"""image: ["']?(?P<name>[\w./-]+):(?P<range>v?\d[\w.-]*)""",),
@@ -44,6 +47,12 @@ _NAMED_ABOVE = {
     r"<version>(\d[\w.-]*)</version>": r"<artifactId>([\w.-]+)<",
 }
 """The forms of a line that has only a version, each with that of the earlier line that names its owner."""
+_MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "Gemfile")
+_RUNTIMES = (
+    ("Python", r"Language :: Python :: (3\.\d+)", "add support for", "drop support for"),
+    ("Python", r"(?i)python(?:[-_]version)?s?: *\[(.*)\]", "test on", "stop testing on"),
+    ("Node.js", r"(?i)node(?:[-_]version)?s?: *\[(.*)\]", "test on", "stop testing on"),
+)
 _LIST_OPENING = r"(?i)(?:dependencies|require)\W*$"
 _VERSION_FILES = {".nvmrc": "node", ".node-version": "node", ".python-version": "python", ".ruby-version": "ruby"}
 
@@ -102,6 +111,20 @@ def release_notes(outline: Outline) -> Iterator[Subject]:
     yield Subject(usual or f"update {name}", True)
 
 
+def runtimes(outline: Outline) -> Iterator[Subject]:
+    """Versions of a language that join or leave a package's classifiers or, in a small change, a workflow's matrix."""
+    files = [file for file in outline.files if file.role in ("ci", "build") and file.status == "modified"]
+    removed, added, kept = ("\n".join(line for file in files for line in file.lines(sign)) for sign in "-+ ")
+    is_small = outline.area == "settings" and outline.size <= _FEW_LINES
+    for name, listing, gain, loss in _RUNTIMES if is_small else _RUNTIMES[:1]:
+        old, new = (re.findall(r"\d+(?:\.\d+)*", " ".join(re.findall(listing, side))) for side in (removed, added))
+        gained = [version for version in dict.fromkeys(new) if version not in old]
+        lost = [version for version in dict.fromkeys(old) if not re.search(rf"\b{version}\b", f"{added} {kept}")]
+        if parts := [f"{verb} {name} {listed(found)}" for verb, found in ((gain, gained), (loss, lost)) if found]:
+            yield Subject(listed(parts), is_small)
+            return
+
+
 def dependencies(outline: Outline) -> Iterator[Subject]:
     covers = outline.edited_only(_only_declares) | _lockfiles(outline)
     return (subject._replace(covers=covers) for subject in _of_dependencies(outline))
@@ -129,11 +152,18 @@ def _of_dependencies(outline: Outline) -> Iterator[Subject]:
     follows = ("test",) if bumped and not added else ()
     total = sum(edit.size for edit in outline.all_edits if edit.form != "prose" and edit.file.role not in follows)
     sure = is_most(declaring, total) and outline.fully_read and outline.area != "docs"
-    if not sure and (outline.area != "settings" or 2 * declaring < outline.size):
+    # Other edits follow from a dependency that goes or is bumped, whereas a new one only serves them.
+    only_bump = len(bumped) == 1 and not (added or removed)
+    is_cause = len(removed) == 1 >= len(added) or (only_bump and _is_used(bumped[0], outline))
+    is_cause = is_cause and all(before[name].path.endswith(_MANIFESTS) for name in removed or bumped)
+    if not (sure or is_cause) and (outline.area != "settings" or 2 * declaring < outline.size):
         return
-    if len(added) == len(removed) == 1 and not bumped:
+    if is_cause and removed and not sure:
+        gone = outline.code(removed[0])
+        yield Subject(f"replace {gone} with {outline.code(added[0])}" if added else f"remove {gone} dependency")
+    elif len(added) == len(removed) == 1 and not bumped:
         yield Subject(f"add {outline.code(added[0])} and remove {outline.code(removed[0])}", sure)
-    elif len(bumped) == 1 and not (added or removed):
+    elif only_bump:
         yield Subject(_bump(outline.code(bumped[0]), before[bumped[0]].range, after[bumped[0]].range), sure)
         yield Subject(f"update {outline.code(bumped[0])}", sure)
     elif bumped:
@@ -141,7 +171,8 @@ def _of_dependencies(outline: Outline) -> Iterator[Subject]:
         if len(owners) == 1 and re.match(r"@|.*/", owner := owners.pop()):
             yield Subject(f"update {owner} dependencies", sure and not removed)
         if len(bumped) <= _MAX_NAMED:
-            yield Subject(f"update {listed(map(outline.code, bumped))}", sure and not (added or removed))
+            distinct = {name.lower(): name for name in bumped}.values()
+            yield Subject(f"update {listed(map(outline.code, distinct))}", sure and not (added or removed))
         yield Subject(f"update {_noun([after[name] for name in bumped], plural=True)}", sure)
     elif bool(added) != bool(removed):
         verb, names, found = ("add", added, after) if added else ("remove", removed, before)
@@ -149,6 +180,12 @@ def _of_dependencies(outline: Outline) -> Iterator[Subject]:
         if len(names) <= _MAX_NAMED:
             yield Subject(f"{verb} {listed(map(outline.code, names))} {noun}", sure)
         yield Subject(f"{verb} {len(names)} {noun}", sure)
+
+
+def _is_used(name: str, outline: Outline) -> bool:
+    """Whether the few other edits are to code that names the dependency."""
+    code = "\n".join(file.hunks for file in outline.files if file.role == "source")
+    return outline.size <= _MAX_FOLLOWING_LINES and set(words(name)) <= set(words(code))
 
 
 def _declared(edits: list[Edit], side: str) -> dict[str, _Dependency]:
@@ -199,7 +236,7 @@ def _bump(name: str, old: str, new: str) -> str:
             return f"restrict {name} to below {limit[1]}"
         if _numbers(old) == _numbers(new):
             return f"change the upper bound of {name} to {limit[1]}"
-    if not re.fullmatch(r"[\^~>=]* *\S+", new) or (_numbers(old) == _numbers(new) and "-" not in old + new):
+    if not re.fullmatch(r"[\^~>=]* *[^\s,]+", new) or (_numbers(old) == _numbers(new) and "-" not in old + new):
         return f"require {name} {new}"
     version = new.lstrip("^~>= ")
     return f"{'downgrade' if _numbers(new) < _numbers(old)[: len(_numbers(new))] else 'update'} {name} to {version}"
