@@ -195,6 +195,15 @@ corpora:
     reference: commitwright
     judge: {model: "batch:large", against: recent}
 
+  # The tiny model, tuned on the commits before the test window.
+  replay_tuned:
+    sources: *replayed
+    filters: {format: null, drop_bots: true, drop_routine: true, newest: 180}
+    split: {by: replay, test: 12, every: 8, valid: 6}
+    systems: [draft, commitwright_tuned]
+    reference: commitwright_tuned
+    judge: {model: "batch:large", against: draft}
+
 classifier:
   use: linear
   encoder:

@@ -201,6 +201,15 @@ def test_a_small_chat_model_is_not_asked_what_the_draft_is_sure_of(project, mode
     assert not model.requests
 
 
+def test_an_exact_revert_costs_no_request_unless_the_author_asks_for_more(project, model):
+    project.commit("feat: count zebras", {"zoo.py": "zebras = 1\n"})
+    project.git("revert", "--no-commit", "HEAD")
+    project.git("revert", "--quit")
+    assert (project.suggest().startswith('Revert "feat: count zebras"'), model.requests) == (True, [])
+    project.suggest("--body")
+    assert "undoes this earlier commit: feat: count zebras" in model.prompts[0]
+
+
 def test_a_subject_that_the_project_reuses_is_no_copy(project, model):
     for number in (1, 2):
         project.commit("build: refresh upstream snapshots", {"pins.cfg": f"core = {number}\n"})

@@ -76,7 +76,9 @@ def _author_notes(inputs: Inputs, budget: int) -> list[str]:
     existing = f"\n{SEPARATOR}\n".join(
         _quoted(text, max(room // len(options.existing), 100)) for text in options.existing
     )
+    reverted = inputs.context.reverted
     notes = {
+        f"The change exactly undoes this earlier commit: {reverted and reverted.subject}": reverted,
         f"Standing instructions:\n{redact(printable(options.instructions))}": options.instructions,
         f"It has been described already. Revise this into one message, keeping what is still true:\n{existing}": (
             existing and not options.last_message

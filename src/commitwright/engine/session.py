@@ -83,8 +83,8 @@ class Session:
         """Parses the change and looks it up in the history."""
         change = pending_change(self.repo, pending, self.visible)
         existing = (options.previous,) if options.previous else pending.messages
-        # A message may tell what an excluded file holds.
-        if existing and change is not _ALL_EXCLUDED and len(change) == f"\n{pending.patch}".count("\ndiff --git "):
+        is_whole = change is not _ALL_EXCLUDED and len(change) == f"\n{pending.patch}".count("\ndiff --git ")
+        if existing and is_whole:  # a message may tell what an excluded file holds
             options = replace(options, existing=existing)
         if warning := secret_warning(change):
             self.notify(warning)
@@ -92,6 +92,8 @@ class Session:
             context = without_history(change, self.settings.style)
         else:
             context = self._index(self.repo, _READING_SECONDS).query(change, pending.base, staged.author(self.repo))
+        if not is_whole:
+            context = replace(context, reverted=None)
         return in_context(change, context, with_chosen_prefix(options, context))
 
     def read_history(self) -> None:

@@ -28,8 +28,10 @@ def suggest(inputs: Inputs, prompter: "Prompter | None" = None) -> Suggestion:
         from commitwright.engine.small_model.sampling import from_samples
 
         return from_samples(_with_hinted_type(inputs), _prompt(inputs, "completion"), prompter)
-    if prompter.settings.is_brief and not inputs.options.needs_a_model and (drafted := draft.suggest(inputs)).sure:
-        return drafted  # a model this small does no better, so nobody waits for it
+    # No model improves on the message of an exact revert, and a small one on no draft that is sure.
+    draft_may_do = (inputs.context.reverted or prompter.settings.is_brief) and not inputs.options.needs_a_model
+    if draft_may_do and (drafted := draft.suggest(inputs)).sure:
+        return drafted
 
     from commitwright.engine.chat import from_chat
 
