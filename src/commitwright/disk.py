@@ -1,10 +1,13 @@
 """Text files: read with a limit and a named fault, written whole or not at all."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from commitwright.errors import CommitwrightError
+
+_PAUSES_WHILE_OPEN = (0.01, 0.05, 0.2, 0.5)
 
 
 def read_text(path: Path, megabytes: int, errors: str = "strict") -> str:
@@ -34,6 +37,18 @@ def replacing(path: Path, writer: str = "") -> Iterator[Path]:
     partial.unlink(missing_ok=True)
     try:
         yield partial
-        partial.replace(path)
+        _replace(path, partial)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _replace(path: Path, partial: Path) -> None:
+    """Windows refuses while another program, such as a virus scanner, has either file open."""
+    for seconds in _PAUSES_WHILE_OPEN:
+        try:
+            partial.replace(path)
+        except PermissionError:
+            time.sleep(seconds)
+        else:
+            return
+    partial.replace(path)

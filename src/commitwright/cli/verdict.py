@@ -1,10 +1,12 @@
 """Decides on a message: by the project's linter if it has one, and otherwise by its style."""
 
+import atexit
 import re
 import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from commitwright.cli import say
 from commitwright.conventions.check import problems
@@ -13,7 +15,11 @@ from commitwright.conventions.style import Style
 from commitwright.settings.linters import MALFORMED
 from commitwright.settings.linters.config import Config
 
+if TYPE_CHECKING:
+    from multiprocessing.pool import Pool
+
 _PATTERN_SECONDS = 2
+_TOO_SLOW = f"its pattern took over {_PATTERN_SECONDS} seconds"
 
 
 @dataclass
@@ -46,8 +52,7 @@ class Checker:
         if config.linter is None or config.file in self._failed:
             return None
         try:
-            with _time_limit(_PATTERN_SECONDS):
-                return config.linter.lint(message, comment)
+            return _in_time(partial(config.linter.lint, message, comment))
         except (TimeoutError, re.error, *MALFORMED) as error:
             say(f"{config.file} is not enforced: {error}")
             self._failed.add(config.file)
@@ -58,20 +63,38 @@ def rejects(findings: list[Finding]) -> bool:
     return any(finding.is_error for finding in findings)
 
 
-@contextmanager
-def _time_limit(seconds: int) -> Iterator[None]:
-    """By a signal, because a regular expression holds the interpreter and no thread could end it."""
+def _in_time(lint: Callable[[], list[Finding]]) -> list[Finding]:
+    """A regular expression holds the interpreter, so no thread could end it. A signal can, but Windows has none."""
     if not hasattr(signal, "SIGALRM"):
-        yield
-        return
+        return _in_another_process(lint)
 
     def stop(*_: object) -> None:
-        raise TimeoutError(f"its pattern took over {seconds} seconds")
+        raise TimeoutError(_TOO_SLOW)
 
     previous = signal.signal(signal.SIGALRM, stop)
-    signal.alarm(seconds)
+    signal.alarm(_PATTERN_SECONDS)
     try:
-        yield
+        return lint()
     finally:
         signal.alarm(0)
         signal.signal(signal.SIGALRM, previous)
+
+
+def _in_another_process(lint: Callable[[], list[Finding]]) -> list[Finding]:
+    result = _worker().apply_async(lint)
+    result.wait(_PATTERN_SECONDS)
+    if not result.ready():
+        _worker().terminate()
+        _worker.cache_clear()
+        raise TimeoutError(_TOO_SLOW)
+    return result.get()
+
+
+@cache
+def _worker() -> "Pool":
+    import multiprocessing
+
+    pool = multiprocessing.get_context("spawn").Pool(1)
+    atexit.register(pool.terminate)
+    pool.apply(rejects, ([],))  # waits for its start and its imports, which are no pattern's fault
+    return pool

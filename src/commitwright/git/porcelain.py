@@ -10,6 +10,9 @@ from commitwright.errors import CommitwrightError
 from commitwright.git.message_file import SCISSORS, commit_encoding, encode
 from commitwright.git.repo import Repo
 
+TERMINAL_DESCRIPTOR = 3
+"""The hook's script filters stderr, and hands over git's own under this number."""
+
 _INTERRUPTED = (-signal.SIGINT, 128 + signal.SIGINT)
 
 
@@ -28,7 +31,7 @@ def commit(repo: Repo, message: str | None, flags: Sequence[str]) -> int:
 def edit(repo: Repo, path: Path) -> None:
     """As git does it: the editor is a shell command, and it is the editor that decides what Ctrl-C means."""
     editor = repo.run("var", "GIT_EDITOR")
-    process = subprocess.Popen(["sh", "-c", f'{editor} "$@"', editor, str(path)], cwd=repo.path)
+    process = subprocess.Popen([_shell(repo), "-c", f'{editor} "$@"', editor, path.as_posix()], cwd=repo.path)
     while process.returncode is None:
         with suppress(KeyboardInterrupt):
             process.wait()
@@ -45,3 +48,9 @@ def without_comments(repo: Repo, text: str) -> str:
     starts = tuple("#;@!$%^&|") if mark == "auto" else (mark,)
     lines = text.partition(SCISSORS)[0].splitlines()
     return "\n".join(line.rstrip() for line in lines if not line.startswith(starts)).strip()
+
+
+def _shell(repo: Repo) -> str:
+    """Git for Windows brings a shell but keeps it off PATH. Its programs are in ROOT/mingw64/libexec/git-core."""
+    bundled = Path(repo.run("--exec-path"), "../../../bin/sh.exe").resolve()
+    return str(bundled) if bundled.is_file() else "sh"

@@ -4,6 +4,7 @@ import json
 import time
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from itertools import count
 from pathlib import Path
 
 from commitwright import disk
@@ -73,7 +74,8 @@ class SavedMessages:
             if not to_edit:
                 raise
             content = encode(text, encoding, "replace")  # the editor is where such a character can be put right
-        path = self.folder / f"{origin.change}-{time.time_ns()}.txt"
+        names = (self.folder / f"{origin.change}-{stamp}.txt" for stamp in count(time.time_ns()))
+        path = next(name for name in names if not name.exists())  # the clock of Windows ticks slowly
         record = {"format": 1, "encoding": encoding, "unedited": text if to_edit else None, "origin": asdict(origin)}
         disk.write(path.with_suffix(".json"), json.dumps(record))
         with disk.replacing(path) as partial:

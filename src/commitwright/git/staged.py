@@ -1,6 +1,5 @@
 """The change that a message is wanted for: staged, being amended, or between two revisions."""
 
-import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -30,14 +29,14 @@ def open_repo(folder: Path) -> Repo:
 
 
 def read_change(
-    folder: Path, *, diff: bytes | None = None, amend: bool = False, revisions: str | None = None
+    folder: Path, *, diff: bytes | None = None, amend: bool = False, tracked: bool = False, revisions: str | None = None
 ) -> tuple[Repo | None, Pending]:
     """The staged change, unless another is asked for. A `diff` needs no repository."""
     if amend + bool(revisions) + (diff is not None) > 1:
         raise CommitwrightError("give only one of a diff, revisions and amend")
     if diff is None:
         repo = open_repo(folder)
-        return repo, between(repo, revisions) if revisions else staged(repo, amend=amend)
+        return repo, between(repo, revisions) if revisions else staged(repo, amend=amend, tracked=tracked)
     patch = _as_git_wrote(decoded(diff))
     try:
         repo = open_repo(folder)
@@ -59,9 +58,8 @@ def staged(repo: Repo, *, amend: bool = False, tracked: bool = False) -> Pending
     if (tracked or "* Unmerged path " in patch) and repo.run("ls-files", "--unmerged"):
         raise CommitwrightError("there are unresolved conflicts: resolve them and run `git add`")
     if not patch:
-        raise CommitwrightError(
-            "the amended commit would be empty" if amend else "nothing is staged: run `git add` first"
-        )
+        nothing = "no tracked file has changed" if tracked else "nothing is staged"
+        raise CommitwrightError("the amended commit would be empty" if amend else f"{nothing}: run `git add` first")
     return Pending(patch, base, command)
 
 
@@ -86,6 +84,12 @@ def with_full_context(repo: Repo, pending: Pending, paths: Iterable[str]) -> str
         elif process.wait():
             raise failure(process.communicate()[1])
     return decoded(patch)
+
+
+def summary(repo: Repo, pending: Pending, width: int, most_files: int) -> str:
+    """As `git diff --stat` prints it."""
+    command, *sides = pending.command
+    return repo.run(command, "-M", "--no-color", f"--stat={width}", f"--stat-count={most_files}", *sides)
 
 
 def ends(repo: Repo, revisions: str) -> tuple[str | None, str]:
@@ -131,7 +135,7 @@ def _parent(repo: Repo, commit: str) -> str | None:
 
 
 def _empty_tree(repo: Repo) -> str:
-    return repo.run("hash-object", "-t", "tree", os.devnull)
+    return repo.run("hash-object", "-t", "tree", "--stdin")
 
 
 def _patch(repo: Repo, command: str, *args: str) -> str:

@@ -2,7 +2,10 @@
 
 import re
 import shlex
+import sys
+from pathlib import Path
 
+from commitwright.git.porcelain import TERMINAL_DESCRIPTOR
 from commitwright.hooks.script import CREATED
 
 HOOK = "prepare-commit-msg"
@@ -20,16 +23,24 @@ _CALL = re.compile(rf'({re.escape(CONFIGURED_PYTHON)}|{_WORD}) {_ARGUMENTS} "\$1
 _PREAMBLE = re.compile(rf"(?:#!.*\n)?(?:{re.escape(CREATED)})?(?:\s*\. .*/husky\.sh.*\n)?")
 
 
+def this_python() -> str:
+    """As a shell word. Git's shell on Windows takes a word for a path only if it has a forward slash."""
+    return shlex.quote(Path(sys.executable).as_posix())
+
+
 def command(python: str, file: str) -> str:
-    """Always succeeds, and prints one line at most. Both arguments are shell words."""
+    """Always succeeds, and prints one line at most. Both arguments are shell text."""
     run = f'{{ {python} {_ARGUMENTS} {file} 2>&1 || echo "{_FAILURE}"; }} | tail -n 1 >&2'
     return f"if git config {PYTHON_KEY} >/dev/null; then {run}; fi" if python == CONFIGURED_PYTHON else run
 
 
 def lines(python: str) -> str:
-    """The script's name is tested because other hooks may be links to the same file."""
-    run = command(python, '"$1"')
-    return f'{_COMMENT}case "${{0##*/}}:${{2:-}}" in {HOOK}*: | {HOOK}*:template) {run} ;; esac\n'
+    """The script's name is tested because other hooks may be links to the same file.
+
+    On Windows, pre-commit starts a script by a path with a backslash.
+    """
+    run = command(python, f'"$1" {TERMINAL_DESCRIPTOR}>&2')
+    return f'{_COMMENT}case "${{0##*[/\\\\]}}:${{2:-}}" in {HOOK}*: | {HOOK}*:template) {run} ;; esac\n'
 
 
 def word_in(text: str) -> str | None:

@@ -2,8 +2,6 @@
 
 import os
 import re
-import shlex
-import sys
 from pathlib import Path
 
 from commitwright.git.repo import Repo
@@ -37,7 +35,7 @@ def add_call(repo: Repo, path: Path) -> list[str]:
         # Git overwrites an ignored file without a word when a merge brings one, so this one is left visible.
         if clone.is_shared(repo, path):
             notes.append(f"{path} is a new file in the working tree: commit it, or leave it untracked")
-    python = call.CONFIGURED_PYTHON if clone.is_shared(repo, path.resolve()) else shlex.quote(sys.executable)
+    python = call.CONFIGURED_PYTHON if clone.is_shared(repo, path.resolve()) else call.this_python()
     script.write(path, text := call.added(script.read(path), python))
     return [f"installed {path}" if is_only_ours(text) else f"installed in {path}, beside the lines there", *notes]
 
