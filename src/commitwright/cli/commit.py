@@ -1,16 +1,20 @@
 """`commitwright commit`"""
 
+import shlex
 import sys
+from functools import partial
 from typing import Any
 
 import click
 
 from commitwright.changes.diff import printable
-from commitwright.cli import here, options, say, say_notes
+from commitwright.cli import here, options, say, say_notes, screen
+from commitwright.cli.spinner import asking, spinner
 from commitwright.conventions.hints import read_hint
 from commitwright.conventions.trailers import contains
 from commitwright.engine.attempt import Attempt, Offer, distinct
-from commitwright.engine.inputs import Options
+from commitwright.engine.inputs import Inputs, Options
+from commitwright.engine.recent import REUSED, RecentMessages
 from commitwright.engine.session import Session, open_session
 from commitwright.errors import CommitwrightError
 from commitwright.git import porcelain, staged
@@ -18,23 +22,38 @@ from commitwright.git.flags import read_flags
 from commitwright.git.prepared import prepared_message
 
 _CANDIDATES = 3
-_ANSWERS = {
-    **{word: word for word in ("accept", "edit", "other", "regenerate", "cancel")},
-    **{"yes": "accept", "no": "cancel", "quit": "cancel"},
-}
+_MENU = ("accept", "edit", "other", "regenerate", "cancel")
+_ANSWERS = {**{word: word for word in _MENU}, "yes": "accept", "no": "cancel", "quit": "cancel"}
 
 
 @click.command("commit")
 @options.writing
+@options.tracked
+@click.option("--amend", is_flag=True, help="Replace the last commit, and describe it together with what is staged.")
+@click.option("--no-edit", is_flag=True, help="With --amend, keep the commit's message.")
+@options.fresh
 @click.option("-y", "--yes", is_flag=True, help="Commit with the first message, without asking.")
 @click.argument("flags", nargs=-1, metavar="[-- GIT_FLAGS...]")
 def command(
-    model: str | None, language: str | None, hint: str, yes: bool, flags: tuple[str, ...], **wanted: Any
+    model: str | None,
+    language: str | None,
+    hint: str,
+    tracked: bool,
+    amend: bool,
+    no_edit: bool,
+    fresh: bool,
+    yes: bool,
+    flags: tuple[str, ...],
+    **wanted: Any,
 ) -> None:
     """Review a message for the staged change, then commit.
 
-    Flags after -- go to `git commit`. Nothing is staged or pushed.
+    Flags after -- go to `git commit`. Nothing is pushed, and only --all stages anything.
     """
+    flags = (
+        *(flag for flag, given in (("--all", tracked), ("--amend", amend), ("--no-edit", no_edit)) if given),
+        *flags,
+    )
     repo, git_flags = here(), read_flags(flags)
     previous = prepared_message(repo, git_flags)
     keeps_message = bool(previous) and git_flags.edit is False
@@ -45,13 +64,14 @@ def command(
     inputs = session.inputs(
         pending, session.options(hint, count=1 if yes else _CANDIDATES, previous=previous, **wanted)
     )
-    attempt = Attempt(repo, git_flags, pending, inputs, lambda inputs: say_notes(session.suggest(inputs)))
+    recent = RecentMessages(session, pending)
+    attempt = Attempt(repo, git_flags, pending, inputs, partial(_write, session, recent), fresh)
     if keeps_message:
         offer = attempt.prepared()[0]
     elif yes:
         offer = _unattended(attempt)
     else:
-        offer = _review(session, attempt)
+        offer = _review(session, attempt, pending)
     offer = attempt.save(offer)
     if staged.staged(repo, amend=git_flags.amend, tracked=git_flags.tracked) != pending:
         if yes:
@@ -60,9 +80,20 @@ def command(
         click.confirm("Commit it with this message all the same?", abort=True, err=True)
     status = attempt.commit(offer)
     if status or offer.files[0].exists():
-        path, amend = str(offer.files[0]).replace("'", "'\\''"), " --amend" if git_flags.amend else ""
-        say(f"nothing was committed. The message is kept: git commit --edit --file '{path}'{amend}")
+        again = shlex.quote(offer.files[0].as_posix()) + " --amend" * git_flags.amend + " --all" * git_flags.tracked
+        say(f"nothing was committed. The message is kept: git commit --edit --file {again}")
         sys.exit(status)
+    recent.forget(inputs)  # whoever undoes the commit may well want another message
+
+
+def _write(session: Session, recent: RecentMessages, inputs: Inputs, fresh: bool) -> tuple[str, ...]:
+    if not fresh and (kept := recent.find(inputs)):
+        say(f"{REUSED}; --fresh asks for another")
+        return say_notes(kept)
+    with spinner(asking(session.model_name)):
+        suggestion = session.suggest(inputs)
+    recent.keep(inputs, suggestion)
+    return say_notes(suggestion)
 
 
 def _unattended(attempt: Attempt) -> Offer:
@@ -73,15 +104,16 @@ def _unattended(attempt: Attempt) -> Offer:
     return offer
 
 
-def _review(session: Session, attempt: Attempt) -> Offer:
+def _review(session: Session, attempt: Attempt, pending: staged.Pending) -> Offer:
     offers = attempt.offers(say)
     for offer in offers[1:]:
         if offer.label:
             say(f"[o]ther has the message {offer.label}: {_first_line(offer)}")
+    screen.show_change(attempt.repo, pending, "Amend" if attempt.flags.amend else "Commit")
     while True:
         _say_source(attempt, offers[0], "offering")
-        click.echo(f"\n{printable(offers[0].text).rstrip()}\n", err=True)
-        typed = _ask("[a]ccept, [e]dit, [o]ther, [r]egenerate, [c]ancel", "a").lower() or "a"
+        screen.show_message(offers[0].text, f"Message, and {len(offers) - 1} more" if offers[1:] else "Message")
+        typed = _ask(screen.menu(_MENU), "a").lower() or "a"
         answer = next((meaning for word, meaning in _ANSWERS.items() if word.startswith(typed)), None)
         if answer == "accept":
             return offers[0]
@@ -104,7 +136,7 @@ def _review(session: Session, attempt: Attempt) -> Offer:
 def _regenerate(session: Session, attempt: Attempt, offers: list[Offer], feedback: str) -> list[Offer]:
     if not feedback:
         seen = {offer.text for offer in offers}
-        return [offer for offer in attempt.generate() if offer.text not in seen]
+        return [offer for offer in attempt.generate(fresh=True) if offer.text not in seen]
     if (
         not session.model_name
         or session.prompt_settings("commitwright", Options(feedback=feedback)).rendering != "chat"
@@ -125,8 +157,7 @@ def _say_source(attempt: Attempt, offer: Offer, verb: str) -> None:
 
 
 def _choose(offers: list[Offer]) -> list[Offer]:
-    for number, offer in enumerate(offers, 1):
-        click.echo(f"{number}. {_first_line(offer)}" + f"  (the message {offer.label})" * bool(offer.label), err=True)
+    screen.show_list([(_first_line(offer), offer.label and f"the message {offer.label}") for offer in offers])
     number = click.prompt("Which one?", type=click.IntRange(1, len(offers)), prompt_suffix=" ", err=True)
     return distinct([offers[number - 1], *offers])
 

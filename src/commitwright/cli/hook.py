@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
 import click
@@ -13,6 +13,7 @@ from commitwright.cli import here, say
 from commitwright.engine.deadline import within
 from commitwright.engine.draft import UNSURE_NOTE
 from commitwright.engine.inputs import Inputs
+from commitwright.engine.recent import REUSED, RecentMessages
 from commitwright.engine.session import GRACE_SECONDS, Session, open_session
 from commitwright.engine.suggest import DRAFT
 from commitwright.engine.suggestion import Suggestion
@@ -27,6 +28,9 @@ _HYPHENATED_TRAILER = re.compile(r"[A-Z]\w*(?:-\w+)+: ")
 _GITS_PROMISE = re.compile(r"^(\S+) with '\1' will be (ignored|kept)", re.M)
 _HOW_TO_USE = "The draft above may miss the point of the change. Uncomment it to use it."
 
+_FRESH = "COMMITWRIGHT_FRESH"
+_everywhere = click.option("--global", "is_global", is_flag=True, help="For all of your repositories.")
+
 
 @click.group("hook")
 def command() -> None:
@@ -34,22 +38,24 @@ def command() -> None:
 
 
 @command.command()
-def install() -> None:
+@_everywhere
+def install(is_global: bool) -> None:
     """Install the prepare-commit-msg hook. One that is already there goes on running."""
     from commitwright import hooks  # a commit does not wait for this import
 
-    for note in hooks.install(here()):
+    for note in hooks.everywhere.install() if is_global else hooks.install(here()):
         say(note)
-    with suppress(CommitwrightError):  # the hook will name a fault in the settings
+    with suppress(CommitwrightError):  # there may be no repository, and the hook will name a fault in the settings
         open_session(here(), say).read_history()
 
 
 @command.command()
-def uninstall() -> None:
+@_everywhere
+def uninstall(is_global: bool) -> None:
     """Remove the hook, and put back the one that was there before."""
     from commitwright import hooks
 
-    for note in hooks.uninstall(here()):
+    for note in hooks.everywhere.uninstall() if is_global else hooks.uninstall(here()):
         say(note)
 
 
@@ -72,12 +78,14 @@ def run(file: Path, source: tuple[str, ...]) -> None:
 
 def _prepare(file: Path, notify: Callable[[str], None]) -> None:
     present = file.read_bytes()
+    if _HOW_TO_USE.encode() in present:  # the hook for all repositories has run, and this is the repository's own
+        return
     found = within(_DRAFT_SECONDS, lambda: _read_change(present, notify))
     if found is None:
         return
-    session, inputs, encoding = found
+    session, pending, inputs, encoding = found
     try:
-        suggestion = within(session.settings.get("timeout") + GRACE_SECONDS, lambda: _suggest(session, inputs))
+        suggestion = _recall_or_ask(session, pending, inputs, notify)
     except CommitwrightError as error:
         notify(f"offering the draft, because the model failed: {error}")
         suggestion = within(_DRAFT_SECONDS, lambda: session.suggest(inputs, DRAFT))
@@ -98,6 +106,27 @@ def _prepare(file: Path, notify: Callable[[str], None]) -> None:
         notify(f"? stands for characters that {encoding}, your i18n.commitEncoding, lacks")
     with disk.replacing(file) as partial:
         partial.write_bytes(encoded + rest)
+
+
+def _recall_or_ask(
+    session: Session, pending: staged.Pending, inputs: Inputs, notify: Callable[[str], None]
+) -> Suggestion:
+    recent = RecentMessages(session, pending)
+    if os.environ.get(_FRESH, "") in ("", "0") and (kept := recent.find(inputs)):
+        notify(f"{REUSED}; {_FRESH}=1 asks for another")
+        return kept
+    with _spinner(session.model_name):
+        suggestion = within(session.settings.get("timeout") + GRACE_SECONDS, lambda: _suggest(session, inputs))
+    recent.keep(inputs, suggestion)
+    return suggestion
+
+
+def _spinner(model: str | None) -> AbstractContextManager[None]:
+    if not (model and os.isatty(porcelain.TERMINAL_DESCRIPTOR)):
+        return nullcontext()
+    from commitwright.cli.spinner import asking, spinner
+
+    return spinner(asking(model), os.fdopen(porcelain.TERMINAL_DESCRIPTOR, "w", errors="replace", closefd=False))
 
 
 def _suggest(session: Session, inputs: Inputs) -> Suggestion:
@@ -122,7 +151,7 @@ def _stripped_comment_mark(present: str) -> str:
     return str(promises[-1][0]) if here().ask("config", "commit.cleanup") in (None, "default", "strip") else ""
 
 
-def _read_change(present: bytes, notify: Callable[[str], None]) -> tuple[Session, Inputs, str] | None:
+def _read_change(present: bytes, notify: Callable[[str], None]) -> tuple[Session, staged.Pending, Inputs, str] | None:
     """What to write about, and the encoding that git will declare. None if the user already has a message."""
     repo = here()
     encoding = repo.ask("config", "i18n.commitEncoding") or "utf-8"
@@ -133,4 +162,5 @@ def _read_change(present: bytes, notify: Callable[[str], None]) -> tuple[Session
         return None
     session = open_session(repo, notify)
     session = session.with_setting("timeout", session.settings.get("timeout", _TIMEOUT))
-    return session, session.inputs(staged.staged(repo), session.options()), encoding
+    pending = staged.staged(repo)
+    return session, pending, session.inputs(pending, session.options()), encoding

@@ -16,6 +16,9 @@ model = click.option(
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
+tracked = click.option("-a", "--all", "tracked", is_flag=True, help="Take every changed tracked file, staged or not.")
+fresh = click.option("--fresh", is_flag=True, help="Ask for a new message, even if one is kept from an aborted commit.")
+
 
 def writing(command: Command) -> Command:
     for option in (

@@ -9,7 +9,9 @@ import click
 
 from commitwright.changes.diff import printable
 from commitwright.cli import options, say, say_notes
+from commitwright.cli.spinner import asking, spinner
 from commitwright.engine.inputs import Inputs
+from commitwright.engine.recent import REUSED, RecentMessages
 from commitwright.engine.session import MAX_CANDIDATES, Session, open_session
 from commitwright.engine.suggestion import Suggestion
 from commitwright.evaluation.systems import SYSTEMS
@@ -23,6 +25,8 @@ from commitwright.git.staged import read_change
 @options.writing
 @click.option("-n", "--count", type=click.IntRange(1, MAX_CANDIDATES), default=1, help="How many candidates to print.")
 @options.as_json
+@options.tracked
+@options.fresh
 @click.option("--amend", is_flag=True, help="Describe the last commit together with what is staged.")
 @click.option("--range", "revisions", metavar="A..B", help="Describe these commits as one, or a single commit.")
 @click.option("--diff", type=click.File("rb"), help="Describe the diff in this file; - is stdin.")
@@ -30,6 +34,9 @@ from commitwright.git.staged import read_change
 @click.option("--system", type=click.Choice(list(SYSTEMS)), help="Use this method instead of the best one.")
 @click.option("--build", metavar="FOLDER", help="The pipeline's data/CORPUS folder, for nngen, rag and arc_pr.")
 def command(
+    count: int,
+    tracked: bool,
+    fresh: bool,
     amend: bool,
     revisions: str | None,
     diff: IO[bytes] | None,
@@ -41,17 +48,26 @@ def command(
     """Print a message for the staged change."""
     if amend + bool(revisions) + bool(diff) > 1:
         raise click.UsageError("give only one of --amend, --range and --diff")
+    if tracked and (revisions or diff):
+        raise click.UsageError("--all cannot go with --range or --diff")
     patch = diff.read(MAX_PATCH_BYTES + 1) if diff else None
-    repo, pending = read_change(Path.cwd(), diff=patch, amend=amend, revisions=revisions)
+    repo, pending = read_change(Path.cwd(), diff=patch, amend=amend, tracked=tracked, revisions=revisions)
     session = open_session(repo, say, model=rest.pop("model"), language=rest.pop("language"), build=rest.pop("build"))
     previous = message_of(repo, "HEAD") if repo and amend else ""
-    inputs = session.inputs(pending, session.options(**rest, previous=previous))
+    inputs = session.inputs(pending, session.options(**rest, count=count, previous=previous))
     if system:
         from commitwright.cli.system_option import suggest_with
 
-        inputs, suggestion = suggest_with(session, system, inputs, dry_run=show_prompt)
+        with spinner(asking(session.model_name)):
+            inputs, suggestion = suggest_with(session, system, inputs, dry_run=show_prompt)
+    elif show_prompt:
+        suggestion = session.suggest(inputs, dry_run=True)
+    elif not fresh and (kept := RecentMessages(session, pending).find(inputs)) and len(kept.messages) == count:
+        say(f"{REUSED}; --fresh asks for another")
+        suggestion = kept
     else:
-        suggestion = session.suggest(inputs, dry_run=show_prompt)
+        with spinner(asking(session.model_name)):
+            suggestion = session.suggest(inputs)
     messages = [suggestion.prompt or ""] if show_prompt else list(say_notes(suggestion))
     text = ("\n---\n" if any("\n" in message for message in messages) else "\n").join(messages)
     if as_json and not show_prompt:

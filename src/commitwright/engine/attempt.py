@@ -37,9 +37,16 @@ class Offer:
 
 class Attempt:
     def __init__(
-        self, repo: Repo, flags: CommitFlags, pending: Pending, inputs: Inputs, write: Callable[[Inputs], Sequence[str]]
+        self,
+        repo: Repo,
+        flags: CommitFlags,
+        pending: Pending,
+        inputs: Inputs,
+        write: Callable[[Inputs, bool], Sequence[str]],
+        fresh: bool = False,
     ) -> None:
-        self.repo, self.flags, self.inputs, self._write = repo, flags, inputs, write
+        """`write` is told whether its messages have to be new. If `fresh`, new ones come before all others."""
+        self.repo, self.flags, self.inputs, self._write, self._fresh = repo, flags, inputs, write, fresh
         self._store = SavedMessages(repo, flags)
         paths = [file.path for file in inputs.change]
         self._origin = Origin(change_id(pending), pending.base, paths, inputs.options.hint, inputs.options.previous)
@@ -88,6 +95,8 @@ class Attempt:
         certain = self.for_this_change()
         related, unrelated = self.for_other_changes()
         options = self.inputs.options
+        if self._fresh:
+            return distinct([*self.generate(fresh=True), *certain, *related, *self.prepared(), *unrelated])
         if options.previous and not self.flags.amend and not is_squash(options.previous):
             return distinct([*certain, *related, *self.prepared(), *unrelated])
         try:
@@ -101,19 +110,21 @@ class Attempt:
 
     def unattended(self) -> Offer:
         """The message to commit without asking, which is never one that was written for another change."""
+        if self._fresh:
+            return self.generate(fresh=True)[0]
         previous = self.inputs.options.previous
         keeps_whole = not self.flags.amend and not is_squash(previous)
         return (self.for_this_change() or (self.prepared() if keeps_whole else []) or self.generate())[0]
 
-    def generate(self) -> list[Offer]:
-        return [Offer(_ended(message)) for message in self._write(self.inputs)]
+    def generate(self, *, fresh: bool = False) -> list[Offer]:
+        return [Offer(_ended(message)) for message in self._write(self.inputs, fresh)]
 
     def revise(self, offer: Offer, feedback: str) -> list[Offer]:
         """A person's message keeps its body and trailers through this revision and any later one."""
         if offer.label and (offer.files or not read_previous(offer.text).worded_by_git):
             self.inputs = replace(self.inputs, options=replace(self.inputs.options, previous=offer.text))
         options = replace(self.inputs.options, feedback=feedback, last_message=offer.text)
-        return [Offer(_ended(message)) for message in self._write(replace(self.inputs, options=options))]
+        return [Offer(_ended(message)) for message in self._write(replace(self.inputs, options=options), True)]
 
     def edit(self, offer: Offer) -> Offer:
         path = self._store.add(offer.text, self._origin, to_edit=True)

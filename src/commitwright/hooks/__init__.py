@@ -6,7 +6,7 @@ from pathlib import Path
 
 from commitwright.errors import CommitwrightError
 from commitwright.git.repo import Repo
-from commitwright.hooks import call, clone, husky, lefthook, plain, pre_commit, script, upgrade
+from commitwright.hooks import call, clone, everywhere, husky, lefthook, plain, pre_commit, script, upgrade
 
 _REPAIR = "run `commitwright hook install`"
 _START_SECONDS = 20
@@ -30,7 +30,7 @@ def install(repo: Repo) -> list[str]:
         elif not lefthook.owns(hook) or not lefthook.has_command(repo):
             notes += plain.install(repo, pre_commit.free_place(hook))
     if by_manager or clone.is_shared(repo, pre_commit.free_place(hook).resolve()):
-        notes += [*by_manager, *clone.set_python(repo, sys.executable)]
+        notes += [*by_manager, *clone.set_python(repo, Path(sys.executable).as_posix())]
     if clone.serves_all_repositories(repo):
         notes.append("core.hooksPath is set outside this repository, so every repository that follows it has the hook")
     if husky.owns(hook) and not hook.exists():
@@ -45,7 +45,10 @@ def uninstall(repo: Repo) -> list[str]:
         notes += upgrade.run(hook)
         for place in (hook, pre_commit.legacy(hook), lefthook.displaced(hook)):
             notes += plain.uninstall(repo, place)
-    return [*dict.fromkeys(notes), *clone.unset_python(repo)] or ["the hook is not installed; nothing was changed"]
+    notes = [*dict.fromkeys(notes), *clone.unset_python(repo)]
+    if everywhere.serves(repo):
+        notes.append(f"the hook for all repositories still runs here, unless you set {everywhere.SWITCH} to false")
+    return notes or ["the hook is not installed; nothing was changed"]
 
 
 def state(repo: Repo) -> str:
@@ -53,6 +56,8 @@ def state(repo: Repo) -> str:
     hook = clone.hook(repo)
     if upgrade.blocks_commits(hook):
         return f"BROKEN: it and pre-commit call each other, which fails every commit; {_REPAIR}"
+    if everywhere.serves(repo):
+        return _state_everywhere()
     caller, python = _caller(repo, hook)
     if python is None:
         if pre_commit.owns(hook) and pre_commit.is_configured(repo):
@@ -68,6 +73,16 @@ def state(repo: Repo) -> str:
     if upgrade.is_due(caller):
         return f"installed at {caller} by an earlier version, which hook managers can undo; {_REPAIR}"
     return f"installed at {caller}"
+
+
+def _state_everywhere() -> str:
+    hook = everywhere.hook()
+    if fault := everywhere.fault():
+        return f"BROKEN: {fault}"
+    python = call.python_in(script.read(hook))
+    if not (python and _starts(python)):
+        return f"DEAD: {hook} calls {python}, which is gone or lacks Commitwright; {everywhere.REPAIR}"
+    return f"installed for all repositories at {hook}"
 
 
 def _caller(repo: Repo, hook: Path) -> tuple[Path, str | None]:

@@ -4,16 +4,16 @@ import re
 from pathlib import Path
 
 from commitwright.git.repo import Repo
-from commitwright.hooks import call, script
+from commitwright.hooks import call, everywhere, script
 
 
 def hook(repo: Repo) -> Path:
-    return repo.path / repo.run("rev-parse", "--git-path", "hooks") / call.HOOK
+    """The repository's own, also where the hook for all repositories stands in front of it."""
+    return repo.path / (_hooks_path(repo)[1] or repo.common_dir / "hooks") / call.HOOK
 
 
 def serves_all_repositories(repo: Repo) -> bool:
-    setting = repo.ask("config", "--show-scope", "core.hooksPath") or ""
-    return setting.startswith(("global", "system")) and not _in_tree(repo, hook(repo))
+    return _hooks_path(repo)[0] in ("global", "system") and not _in_tree(repo, hook(repo))
 
 
 def is_shared(repo: Repo, path: Path) -> bool:
@@ -55,6 +55,13 @@ def stop_ignoring(repo: Repo, path: Path) -> None:
     name, text = _name(repo, path), script.read(_exclude_file(repo))
     if name and _exclusion(name) in text:
         script.write(_exclude_file(repo), text.replace(_exclusion(name), ""))
+
+
+def _hooks_path(repo: Repo) -> tuple[str, str]:
+    """The scope and the value of core.hooksPath; empty if it is not set."""
+    lines = (repo.ask("config", "--show-scope", "--type=path", "--get-all", "core.hooksPath") or "").split("\n")
+    settings = [(scope, path) for scope, _, path in (line.partition("\t") for line in lines)]
+    return next((setting for setting in reversed(settings) if not everywhere.is_our_folder(setting[1])), ("", ""))
 
 
 def _exclude_file(repo: Repo) -> Path:
