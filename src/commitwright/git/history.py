@@ -2,6 +2,7 @@
 
 import math
 import subprocess
+import sys
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
@@ -12,7 +13,8 @@ from commitwright.git.repo import PATCH_OPTIONS, Repo, failure
 MAX_PATCH_BYTES = 32 << 20
 _BLOCK = 1 << 16
 _IDS_A_COMMAND = 500
-_BATCH = 200  # this many ids fit in a pipe, so writing them never waits for git
+# This many ids fit in a pipe, so writing them never waits for git. On Windows a pipe holds 4 KB.
+_BATCH = 60 if sys.platform == "win32" else 200
 
 
 @dataclass(frozen=True)
