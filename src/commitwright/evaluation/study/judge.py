@@ -4,8 +4,10 @@ A grade or a preference takes one request for each commit. Any other rubric take
 """
 
 import re
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -25,6 +27,8 @@ Order = Literal["forward", "reversed"]
 _DIFF_CHARS = {"chat": 8000, "completion": 1000}
 _TOKENS = {"chat": 24, "completion": 6}
 _MESSAGE_CHARS = 1000
+_REMEMBERED_CHANGES = 256
+_DESCRIBING = threading.Lock()
 _LABEL = (
     r"(?:the |my )?(?:final )?(?:score|rating|answer|letter)(?: (?:of|for) (?:the best message|message \w))?(?: is)?"
 )
@@ -180,11 +184,20 @@ def _answer(study: Study, question: Question, model: Prompter) -> Answer:
         slots |= {"form": "one digit", "cue": f"Score of message {target}:"}
     else:
         slots |= {"question": study.rubric.preference, "form": "one letter", "cue": "Letter of the best message:"}
-    change = parse(item.diff)
-    # What holds no diff is a change told in words, as in the public ratings.
-    reply = model.ask(
-        Prompt(lambda budget: slots | {"change": compact(change, budget) if change else item.diff[:budget]})
-    ).text
+
+    def slots_within(budget: int) -> dict[str, str]:
+        with _DESCRIBING:  # a commit's questions are asked at the same time, and all would miss the cache
+            return slots | {"change": _described(item.diff, budget)}
+
+    reply = model.ask(Prompt(slots_within)).text
     if not criterion:
         return Answer(question, reply, real_letter.get(letter_in(reply) or ""))
     return Answer(question, reply, score if (score := score_in(reply)) in criterion.levels else None)
+
+
+@lru_cache(maxsize=_REMEMBERED_CHANGES)
+def _described(diff: str, budget: int) -> str:
+    """Searching a diff for secrets takes far longer than sending it, and every question on a commit shows the same."""
+    change = parse(diff)
+    # What holds no diff is a change told in words, as in the public ratings.
+    return compact(change, budget) if change else diff[:budget]
