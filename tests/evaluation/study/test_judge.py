@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from studies import SYSTEMS, analysed, create, plainly, rate, study
 
 from benchmarks.judge_agreement import measure
+from commitwright.changes.diff import parse
+from commitwright.evaluation.study import judge
 from commitwright.evaluation.study.judge import letter_in, score_in
 from commitwright.models import open_backend
 
@@ -39,6 +41,15 @@ def test_the_judge_answers_in_both_orders_and_is_never_pooled_with_people(model)
     assert "Model-labelled: tiny" in Path("studies/pilot/analysis.html").read_text()
     (kept,) = Path("studies/pilot/model-labelled").iterdir()
     assert "not a rater's ratings file" in study("add", "pilot", kept, status=1)
+
+
+def test_a_diff_is_read_once_however_many_questions_show_it(model, monkeypatch):
+    read = []
+    monkeypatch.setattr(judge, "parse", lambda diff: read.append(diff) or parse(diff))
+    judge._described.cache_clear()
+    create()
+    study("judge", "pilot")
+    assert (len(model.prompts), len(read)) == (40, 4)
 
 
 def test_a_judge_that_favours_the_first_place_favours_no_system(model):

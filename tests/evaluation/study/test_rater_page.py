@@ -1,6 +1,8 @@
 """From rating in headless Chromium to the analysis."""
 
 import json
+import re
+from base64 import b64decode
 from pathlib import Path
 
 import pytest
@@ -221,3 +223,71 @@ def test_the_arbiter_sees_only_what_is_disputed(visit):
     page.keyboard.type("1")
     study("add", "pilot", download(page, lambda: page.click("#onward")))
     assert analysed()["curation"]["kept"] == [f"owner/project@{key['items']['3']['commit']}"]
+
+
+@pytest.mark.parametrize("width", [320, 1280])
+def test_keys_scroll_a_long_diff_and_leave_the_answers_alone(visit, width):
+    run = made_up_run(1)
+    run["commits"][0]["diff"] += "\n+one more line" * 300
+    create(run=run)
+    page, heights = start(visit(PAGE, width=width), "r1"), []
+    for key in ("Home", "PageDown", "Space", "Shift+ArrowDown", "End", "PageUp", "Home"):
+        page.keyboard.press(key)
+        heights.append(page.locator(".line").last.bounding_box()["y"])
+    assert heights[0] > heights[1] > heights[2] > heights[3] > heights[4] < heights[5] < heights[6] == heights[0]
+    assert heights[4] < 800
+    page.keyboard.type("4")
+    assert page.get_by_role("group", name="Message A expressiveness").locator("[aria-pressed=true]").count() == 1
+
+
+def test_keys_correct_a_finished_item(visit):
+    create()
+    page = start(visit(PAGE), "r1")
+    page.keyboard.type("4310a\n")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.type("12")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.type("3b")
+    assert chosen(page) == list("1213B")
+    page.keyboard.press("Enter")
+    assert (page.input_value("#place"), page.inner_text("#done")) == ("Item 2", "1 of 4 done")
+
+
+@pytest.mark.parametrize("levels", [5, 10])
+def test_a_scale_stays_on_one_line_on_a_small_phone(visit, levels):
+    lines = ['title = "Own"', "[criteria.clarity]", 'question = "Clear?"']
+    Path("own.toml").write_text("\n".join(lines + [f'levels.{level} = "So."' for level in range(levels)]))
+    create("--rubric", "own.toml")
+    page = start(visit(PAGE, width=320), "r1")
+    page.keyboard.type("1")
+    boxes = [button.bounding_box() for button in page.locator(".question").first.locator("button").all()]
+    assert len(boxes) == levels + 1 and len({box["y"] for box in boxes}) == 1
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_any_real_name_goes_from_the_page_to_the_analysis(visit):
+    names = [
+        "\u0639\u0644\u06cc\u200c\u0631\u0636\u0627",  # Persian, with a non-joiner
+        "\u0dc1\u0dca\u200d\u0dbb\u0dd3",  # Sinhala, with a joiner
+        "\U00031350 \u660e",  # a Chinese letter of Unicode 15
+        "Mar\u00eda de los \u00c1ngeles " * 5 + "O'Neill-Smith, Jr.",
+        "\u660e" * 100,
+    ]
+    create("--rubric", "preference", "-n", 1)
+    page = visit(PAGE, width=320)
+    assert not start(page, "\u200b ").is_visible("#work")
+    for name in (*names, "\u202aAnn\u202c"):
+        start(page, name).keyboard.type("a")
+        assert page.evaluate("document.documentElement.scrollWidth") == 320
+        study("add", "pilot", download(page, lambda: page.press("#save", "Enter")))
+        page.press("#rater", "Enter")
+    assert set(analysed()["people"]["raters"]) == {*names, "Ann"}
+
+
+@pytest.mark.parametrize("score", [0, 1])
+def test_the_dot_charts_axis_is_the_whole_scale(visit, score):
+    study("add", "pilot", rate(create("--rubric", "curation"), "r1", lambda *_: score))
+    analysed()
+    uri = visit(Path("studies/pilot/analysis.html")).get_attribute("figure img", "src")
+    labels = re.findall(r">(\d[^<]*)</text>", b64decode(uri.partition(",")[2]).decode())
+    assert labels == ["0%", "25%", "50%", "75%", "100%"]

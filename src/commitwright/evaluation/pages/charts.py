@@ -26,6 +26,7 @@ _LONG_LABEL_CHARS, _SHORT_LABEL_CHARS = 40, 20
 _MAX_UNROTATED_CHARS, _ROTATION_DEGREES, _ROTATED_LABELS_HEIGHT = 48, 30, 60
 _DOTS_SPREAD, _CURVES_SPREAD = 0.4, 0.2  # as shares of a row or a step
 _MIN_RADAR_AXES = 3
+_PERCENT_STEP = 25
 _LEGEND_INDENT, _LEGEND_LINE_HEIGHT, _LEGEND_MARKER_WIDTH, _LEGEND_CHAR_WIDTH = 12, 18, 26, 7
 _LEGEND = "font:12px system-ui,sans-serif"
 _DASHED = {"dasharray": "4 4"}
@@ -61,7 +62,9 @@ def intervals(title: str, rows: Mapping[str, tuple[Estimate, str]], marked: Sequ
     return _draw(pygal.XY, title, lines, {}, **_row_layout(heights, top, _LONG_LABEL_CHARS))
 
 
-def dots(title: str, rows: Mapping[str, Mapping[str, float]], colours: Mapping[str, str]) -> Chart:
+def dots(
+    title: str, rows: Mapping[str, Mapping[str, float]], colours: Mapping[str, str], percent: bool = False
+) -> Chart:
     """A row for each label, with a dot for each system. Dots are spread a little, so that equal ones all show."""
     heights, lines = _heights(rows), []
     for number, (system, colour) in enumerate(colours.items()):
@@ -69,7 +72,10 @@ def dots(title: str, rows: Mapping[str, Mapping[str, float]], colours: Mapping[s
         points = [(row[system], heights[label] + offset) for label, row in rows.items() if system in row]
         lines.append((colour, points, {"stroke": False, "dots_size": 3.5}))
     top = max(value for row in rows.values() for value in row.values())
-    return _draw(pygal.XY, title, lines, colours, **_row_layout(heights, top, _SHORT_LABEL_CHARS))
+    layout = _row_layout(heights, top, _SHORT_LABEL_CHARS)
+    if percent:
+        layout |= {"xrange": (0, 100), "x_labels": _percent_labels(0), "margin_right": 2 * _MARGIN}
+    return _draw(pygal.XY, title, lines, colours, **layout)
 
 
 def curves(title: str, steps: Mapping[str, Mapping[str, Estimate]], colours: Mapping[str, str]) -> Chart:
@@ -97,13 +103,16 @@ def curves(title: str, steps: Mapping[str, Mapping[str, Estimate]], colours: Map
 def radar(title: str, axes: Mapping[str, Mapping[str, float]], colours: Mapping[str, str]) -> Chart:
     """Values are percentages. Fewer than three axes enclose nothing, and are drawn as rows."""
     if len(axes) < _MIN_RADAR_AXES:
-        return dots(title, axes, colours)
+        return dots(title, axes, colours, percent=True)
     lines: list[_Line] = [
         (colour, [axis.get(system) for axis in axes.values()], {}) for system, colour in colours.items()
     ]
-    rings = [{"value": ring, "label": f"{ring}%"} for ring in (25, 50, 75, 100)]
-    options = {"x_labels": list(map(printable, axes)), "y_labels": rings, "range": (0, 110)}
+    options = {"x_labels": list(map(printable, axes)), "y_labels": _percent_labels(_PERCENT_STEP), "range": (0, 110)}
     return _draw(pygal.Radar, title, lines, colours, height=_RADAR_HEIGHT, **options)
+
+
+def _percent_labels(first: int) -> list[dict[str, Any]]:
+    return [{"value": value, "label": f"{value}%"} for value in range(first, 101, _PERCENT_STEP)]
 
 
 def _shorten(label: str, max_chars: int) -> str:

@@ -11,7 +11,7 @@ from commitwright.errors import CommitwrightError
 from commitwright.evaluation import documents, pages
 from commitwright.evaluation.pages.diffs import shown
 from commitwright.evaluation.study.design import Study
-from commitwright.evaluation.study.ratings import item_numbers
+from commitwright.evaluation.study.ratings import MAX_NAME_CHARS, item_numbers
 from commitwright.evaluation.study.sheet import empty_sheet, read_sheet
 
 _DIFF_CHARS = 30_000
@@ -62,7 +62,7 @@ def rater_page(study: Study, items: Collection[int], arbiter: bool = False) -> s
         "arbiter": arbiter,
         "rubric": documents.as_dict(study.rubric),
     }
-    return pages.render("rate.html", rubric=study.rubric, data=data | {"items": blind})
+    return pages.render("rate.html", rubric=study.rubric, data=data | {"items": blind}, max_name_chars=MAX_NAME_CHARS)
 
 
 def _items_in(sheet: Path, study: Study) -> list[int]:

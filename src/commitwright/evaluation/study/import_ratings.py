@@ -1,5 +1,7 @@
 """Imports the files that raters send back. If any has a problem, none is imported and all problems are listed."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,14 +11,22 @@ from commitwright.evaluation import documents
 from commitwright.evaluation.study import curation
 from commitwright.evaluation.study.design import Study
 from commitwright.evaluation.study.folder import StudyFolder
-from commitwright.evaluation.study.ratings import MAX_QUOTED_CHARS, Ratings, Row, SavedRatings, check, name_key
+from commitwright.evaluation.study.ratings import (
+    MAX_NAME_CHARS,
+    MAX_QUOTED_CHARS,
+    Ratings,
+    Row,
+    SavedRatings,
+    check,
+    name_key,
+)
 from commitwright.evaluation.study.sheet import MAX_MEGABYTES, read_sheet
 from commitwright.evaluation.study.submissions import Receipt, SubmissionLog
 from commitwright.store import fingerprint
 
 MAX_RATERS = 100
 
-_MAX_NAME_CHARS = 60
+_DIRECTION_CONTROLS = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
 _MAX_LINES_PER_RATER = 50
 _HASH_CHARS = 16
 _TOO_MANY = f"a study may have {MAX_RATERS} raters at most"
@@ -185,8 +195,8 @@ def _read(path: Path, study: Study, options: ImportOptions) -> list[_Submission]
         raise CommitwrightError(f"{path} has several raters, so --rater cannot name them: fill in the column rater")
     submissions = []
     for sent in found:
-        name_in_file = " ".join(sent.rater.split())
-        rater = " ".join(options.rater.split()) or name_in_file
+        name_in_file = _tidied(sent.rater)
+        rater = _tidied(options.rater) or name_in_file
         ratings = Ratings(
             documents.FORMAT, study.id, rater, check(study, sent.ratings, ()).rows, sent.arbiter or options.arbiter
         )
@@ -196,11 +206,18 @@ def _read(path: Path, study: Study, options: ImportOptions) -> list[_Submission]
     return submissions
 
 
+def _tidied(name: str) -> str:
+    """Address books wrap a name in controls of the writing direction, which would also turn the text after it."""
+    return " ".join(_DIRECTION_CONTROLS.sub("", name).split())
+
+
 def _check_name(name: str) -> None:
+    """Joiners are a part of Persian and Indic spelling, and a rare letter may be newer than Python's tables."""
     if "\ufffd" in name:
         raise CommitwrightError("the rater's name is not UTF-8 text: save it as CSV UTF-8, or add --rater")
-    if not 0 < len(name) <= _MAX_NAME_CHARS or not name.isprintable():
-        raise CommitwrightError(f"a rater's name has 1 to {_MAX_NAME_CHARS} visible characters: add --rater")
+    has_controls = any(unicodedata.category(char) in ("Cc", "Cs") for char in name)
+    if has_controls or len(name) > MAX_NAME_CHARS or not name_key(name).strip():
+        raise CommitwrightError(f"a rater's name has 1 to {MAX_NAME_CHARS} visible characters: add --rater")
 
 
 def _report_lines(place: str, lines: Sequence[str]) -> list[str]:

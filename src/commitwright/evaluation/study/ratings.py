@@ -15,6 +15,8 @@ from commitwright.store import fingerprint
 MAX_QUOTED_CHARS = 40
 """How much of a value from a rater's file an error repeats."""
 
+MAX_NAME_CHARS = 200
+
 _HASH_CHARS = 16
 _INTEGER = re.compile(r"([-+]?\d{1,9})(?:[.,]0{1,2}|(?:[.,]0+)?[eE]\+?0+)?")
 _YES, _NO = ("x", "1", "y", "yes", "true", "✓", "✔"), ("", "0", "n", "no", "false", "-")
@@ -76,8 +78,9 @@ class CheckResult:
 
 
 def name_key(name: str) -> str:
-    """The same for one name in any case, and however a keyboard composes its accents."""
-    return unicodedata.normalize("NFC", name).casefold()
+    """The same for one name in any case, however a keyboard composes its accents, and with any invisible marks."""
+    visible = "".join(char for char in name if unicodedata.category(char) != "Cf")
+    return unicodedata.normalize("NFC", visible).casefold()
 
 
 def marks_of(rows: Sequence[Row]) -> Marks:

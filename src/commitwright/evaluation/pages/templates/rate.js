@@ -6,6 +6,10 @@ const memory = new Map();
 const DOUBLE_CLICK = { ms: 1000, pixels: 32 };
 const MENU_CLOSING_MS = 500;
 const TIE = "=";
+const LONGEST_SCALE = 10;
+const FILE_NAME_LETTERS = 40;
+// Half a screen, since the header and the rubric can cover the rest.
+const SCROLL = { linePixels: 60, pageShare: 0.5 };
 let rater, place, questions, cursor, lastAnswered;
 // Where and until when a press would be the second of a double click, and whether the first one moved the page.
 let echo = { until: 0 };
@@ -63,7 +67,8 @@ function isDone(item) {
 }
 
 function question(key, label, choices, criterion) {
-  const row = element("div", "question", element("span", "", label));
+  const scale = element("div", choices.length > LONGEST_SCALE ? "scale long" : "scale");
+  const row = element("div", "question", element("span", "", label), scale);
   row.tabIndex = 0;
   row.setAttribute("role", "group");
   row.setAttribute("aria-label", criterion ? `Message ${key}` : label);
@@ -74,11 +79,11 @@ function question(key, label, choices, criterion) {
     if (criterion) button.title = data.rubric.criteria[criterion].levels[choice];
     // A pointer stays where it is, so the page must not move under it.
     button.addEventListener("click", () => answer(at, choice, false));
-    row.append(button);
+    scale.append(button);
   }
   const clearing = Object.assign(element("button", "clear", "×"), { tabIndex: -1, title: "Clear", ariaLabel: "Clear" });
   clearing.addEventListener("click", () => answer(at, undefined, false));
-  row.append(clearing);
+  scale.append(clearing);
   row.addEventListener("focus", () => point(at));
   return row;
 }
@@ -106,7 +111,7 @@ function openItem(at) {
   byId("status").hidden = true;
   scrollTo(0, 0);
   refresh();
-  move(firstOpen(0), false);
+  move(isDone(item) ? 0 : firstOpen(0), false);
 }
 
 // The first question without an answer, from `start` round; past the last if there is none.
@@ -136,6 +141,7 @@ function move(at, scroll = true) {
 // Without a choice it clears the answer.
 function answer(at, choice, scroll = true) {
   const item = data.items[place];
+  const isCorrection = choice !== undefined && isDone(item);
   const answers = { ...answersTo(item), [questions[at].key]: choice };
   if (choice === undefined) delete answers[questions[at].key];
   remember(keyOf(item.number), answers);
@@ -143,7 +149,23 @@ function answer(at, choice, scroll = true) {
   echo.moved ||= !byId("status").hidden;
   byId("status").hidden = true;
   refresh();
-  move(firstOpen(at), scroll);
+  move(isCorrection ? at + 1 : firstOpen(at), scroll);
+}
+
+// On a phone the diff has no pane of its own, and the whole page scrolls.
+function diffScrolling(event) {
+  const pane = getComputedStyle(byId("change")).overflowY === "visible" ? document.scrollingElement : byId("change");
+  const page = SCROLL.pageShare * pane.clientHeight;
+  const arrows = event.shiftKey || byId("change").contains(event.target);
+  const top = {
+    PageUp: -page,
+    PageDown: page,
+    Home: -pane.scrollHeight,
+    End: pane.scrollHeight,
+    ...(arrows && { ArrowUp: -SCROLL.linePixels, ArrowDown: SCROLL.linePixels }),
+    ...(!event.target.matches("button, summary") && { " ": event.shiftKey ? -page : page }),
+  }[event.key];
+  return top && (() => pane.scrollBy({ top }));
 }
 
 // An answer moves the cursor on, so on an open question this takes back the answer just given.
@@ -191,7 +213,8 @@ function save() {
   const file = { format: data.format, study: data.study, rater, arbiter: data.arbiter, saved: new Date(), browser: browserId(), ratings };
   const link = element("a");
   link.href = URL.createObjectURL(new Blob([JSON.stringify(file, null, 1)], { type: "application/json" }));
-  link.download = `ratings-${rater.replace(/[^\p{L}\p{N}]+/gu, "-")}-${data.study.slice(0, 6)}.json`;
+  const letters = [...rater.replace(/[^\p{L}\p{M}\p{N}]+/gu, "-")].slice(0, FILE_NAME_LETTERS);
+  link.download = `ratings-${letters.join("")}-${data.study.slice(0, 6)}.json`;
   link.click();
   const left = data.items.filter((item) => !isDone(item)).length;
   const rest = left ? `Not finished: ${left} of ${data.items.length} items. Save again when you are done.` : "Send that file back. Thank you!";
@@ -256,19 +279,21 @@ document.addEventListener("keydown", (event) => {
     ARROWDOWN: () => move(Math.min(cursor + 1, questions.length)),
     BACKSPACE: clear,
     DELETE: clear,
-    ENTER: event.target.matches(".question, body") ? onward : undefined,
+    ENTER: event.target.matches(".question, #change, body") ? onward : undefined,
   };
   // A letter picks a message wherever the cursor is.
   const taker = [cursor, questions.findIndex(({ criterion }) => !criterion)].find((at) => questions[at]?.choices.includes(key));
-  const action = taker === undefined ? actions[key] : () => answer(taker, key);
+  const scrolling = diffScrolling(event);
+  const action = scrolling || (taker === undefined ? actions[key] : () => answer(taker, key));
   if (!action) return;
-  if (!event.repeat || key === "ARROWUP" || key === "ARROWDOWN") action();
+  if (!event.repeat || scrolling || key === "ARROWUP" || key === "ARROWDOWN") action();
   event.preventDefault();
 });
 
 byId("start").addEventListener("submit", (event) => {
   event.preventDefault();
-  begin(byId("name").value.trim());
+  // A pasted name may bring control characters along, which `study add` would refuse.
+  begin(byId("name").value.replace(/\p{Cc}/gu, " ").trim());
 });
 byId("place").addEventListener("change", (event) => {
   // The page is not told where in the menu the click was.
