@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -10,14 +11,17 @@ from studies import HOSTILE, analysed, create, made_up_run, plainly, rate, study
 from commitwright.changes.diff import parse, render
 from commitwright.conventions import split
 from commitwright.errors import CommitwrightError
+from commitwright.evaluation import table
 from commitwright.evaluation.metrics.statistics import Outcome, measure
 from commitwright.evaluation.predictions import Predicted, Predictions
-from commitwright.evaluation.report import explorer
+from commitwright.evaluation.report import explorer, glossary
 from commitwright.evaluation.report.ablations import ablations_of
 from commitwright.evaluation.report.breakdowns import matrix
 from commitwright.evaluation.report.page import report
+from commitwright.evaluation.report.repositories import shown_names
 from commitwright.evaluation.report.results import Cost, Results, RetrievedCommit
 from commitwright.evaluation.study.results import read_study_results
+from commitwright.evaluation.systems import SYSTEMS
 
 
 def scored(value, **more):
@@ -101,11 +105,11 @@ def test_the_explorer_filters_and_keeps_text_as_text(results, shown):
     assert page.inner_text("#commit .real .message") == "fix: handle case 3"
     page.select_option("#fault", "wrongType")
     page.select_option("#repo", "owner/project")
-    assert cells(page, "#commits .message") == ["fix: handle case 2"]
+    assert cells(page, "#commits .real") == ["fix: handle case 2"]
     page.fill("#search", "F1.js")
     assert page.inner_text("#found") == "0 of 4 commits"
     page.select_option("#repo", "")
-    assert cells(page, "#commits .message") == ["fix: handle case 1"]
+    assert cells(page, "#commits .real") == ["fix: handle case 1"]
 
 
 def test_both_pages_say_what_is_cut_or_withheld(results, shown, visit):
@@ -164,3 +168,140 @@ def test_made_up_types_share_a_column():
     found = matrix({"fix": {"fix": 2, "fixed": 1, "mend": 1, "none": 1}, "docs": {"fix": 3}})
     assert (found.columns, found.accuracy) == (["docs", "fix", "none", "(others)"], 0.25)
     assert found.rows["fix"] == {"fix": 2, "(others)": 2, "none": 1}
+
+
+def with_commits(results, change):
+    commits = [replace(commit, **change(at, commit)) for at, commit in enumerate(results.predictions.commits)]
+    return replace(results, predictions=Predictions("mine", commits), precedents={})
+
+
+@pytest.mark.parametrize(
+    ("leads", "verdict"),
+    [
+        ([5] * 12, "nngen beats rag, which comes second: a lead of 5.0 points"),
+        ([9, -5] * 6, "This run does not show that nngen beats rag, which comes second: a lead of 2.0 points"),
+        ([5, -5] * 6, "nngen and rag tie"),
+    ],
+)
+def test_first_place_is_tested_against_second_and_not_against_the_reference(results, shown, leads, verdict):
+    each = {"arc_pr_golden": [90] * 12, "nngen": [30 + lead for lead in leads], "rag": [30] * 12, "floor": [1] * 12}
+    row, commit = results.statistics["floor"][0], results.predictions.commits[0]
+    commits = [replace(commit, commit=str(at), messages=dict.fromkeys(each, "fix: it")) for at in range(12)]
+    statistics = {name: [row | {"subject_rouge_l": value} for value in values] for name, values in each.items()}
+    scores = {name: scored(sum(values) / 12, p_value=0.009) for name, values in each.items()} | {"floor": scored(1)}
+    costs = dict.fromkeys(each, Cost([]))
+    page = shown(Results(Predictions("mine", commits), statistics, {"": scores}, "floor", costs, {}))
+    assert page.inner_text(".verdict").startswith(verdict)
+    assert (
+        page.locator(".ranking td", has_text="0.009").first.evaluate("td => getComputedStyle(td).fontWeight") == "400"
+    )
+
+
+def test_the_page_explains_itself_and_invents_no_count(results, shown):
+    costs = {
+        "floor": Cost([None]),
+        "arc_pr": Cost([], {"model": "large", "requests": 4, "prompt_tokens": 0, "completion_tokens": 0}),
+        "arc_pr_golden": Cost([None], {"model": "large"}),
+    }
+    here = with_commits(results, lambda *_: {"repo": "."})
+    methods = {"floor": glossary.IMPORTED, "arc_pr": "rag"}
+    page = shown(replace(here, costs=costs, methods=methods, revision="c0ffee" * 6, day=date(2025, 3, 4)), width=320)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert "4 test commits of mine, scored against what the authors wrote on 2023-11-14" in page.inner_text("header")
+    assert "Made on 2025-03-04" in page.inner_text("header") and "revision c0ffeec0ff" in page.inner_text("header")
+    assert cells(page, "#repo option") == ["all", "mine"]
+    assert cells(page, "#glossary dt") == ["arc_pr_golden", "arc_pr", "floor", "subject ROUGE-L", "BLEU"]
+    assert cells(page, "#glossary dd")[1].startswith("This is rag with settings of its own. A model sees the diff")
+    assert cells(page, "#cost tbody tr") == [
+        "arc_pr_golden (upper bound) not timed unknown unknown unknown unknown large",
+        "arc_pr not timed 4 unknown unknown unknown large",
+        "floor not timed unknown unknown unknown unknown unknown",
+    ]
+
+
+def test_every_system_and_score_is_in_the_glossary():
+    assert [name for name in SYSTEMS if glossary.described(name, name) == glossary.described("new", "new")] == []
+    assert glossary.SCORES.keys() >= (table.SCORES | table.SHARES).keys()
+
+
+@pytest.mark.parametrize(
+    ("repos", "names"),
+    [
+        (["./", "../tool/", "/srv/code/app", "owner/.github"], ["mine", "tool", "app", "owner/.github"]),
+        ([".", "..", "~/a/app", "app"], ["mine (.)", "mine (..)", "app (~/a/app)", "app"]),
+    ],
+)
+def test_a_path_is_shown_as_a_name_and_no_two_repositories_share_one(results, repos, names):
+    assert list(shown_names(with_commits(results, lambda at, _: {"repo": repos[at]}).predictions).values()) == names
+
+
+def test_after_back_the_controls_and_the_content_agree(results, shown):
+    def state():
+        values = [page.input_value(control) for control in ("#metric", "#repo", "#search")]
+        metric = page.locator("#breakdowns table:visible").get_attribute("data-metric")
+        return values, metric, page.inner_text("#found"), page.inner_text("#commit .real .message")
+
+    page = shown(results)
+    page.click("nav a[href='#explorer']")
+    page.select_option("#metric", "bleu")
+    page.select_option("#repo", "owner/project")
+    page.fill("#search", "handle")
+    page.locator("#commits button").last.click()
+    chosen = (["bleu", "owner/project", "handle"], "bleu", "2 of 4 commits", "fix: handle case 3")
+    Path("other.html").write_text("elsewhere")
+    page.goto(Path("other.html").resolve().as_uri())
+    for step in (page.go_back, page.reload, page.go_back, page.reload):
+        step()
+        assert state() == chosen
+    page.click("#clear")
+    assert state() == (["bleu", "", ""], "bleu", "4 of 4 commits", "fix: handle case 0")
+
+
+@pytest.fixture
+def long_diffs(results):
+    lines = "".join(f"\n+the line number {number} of a long file" for number in range(400))
+    diff = "diff --git a/a.md b/a.md\n@@ -0,0 +1,402 @@\n+early{0}" + lines + "\n+late{0}"
+    body = "Why.\n" * 60
+    return with_commits(results, lambda at, _: {"diff": diff.format(at), "commit": f"{at}a" * 20, "body": body})
+
+
+def is_in_view(locator):
+    box = locator.bounding_box()
+    return box["y"] >= locator.page.locator("nav").bounding_box()["height"] and box["y"] + box["height"] <= 800
+
+
+@pytest.mark.parametrize("width", [320, 1280])
+def test_choosing_a_commit_shows_its_messages_by_pointer_and_by_keyboard(long_diffs, shown, width):
+    page = shown(long_diffs, width=width)
+    messages = page.locator("#commit .messages")
+    if width > 320:  # there the list stays in view while a diff is read
+        page.locator("#commit .line").nth(200).scroll_into_view_if_needed()
+    page.locator("#commits button").nth(1).click()
+    assert is_in_view(messages) and "case 1" in messages.inner_text()
+    page.keyboard.press("ArrowDown")
+    assert is_in_view(messages.locator(".marked")) and is_in_view(page.locator("#commits button:focus"))
+    for key in ("Enter", "Tab"):
+        page.keyboard.press(key)
+        assert page.locator("#commit:focus").count() == 1 and "case 2" in messages.inner_text()
+        page.locator("#commit .line").nth(200).scroll_into_view_if_needed()
+        page.keyboard.press("Escape")
+        assert is_in_view(page.locator("#commits [aria-current=true]:focus"))
+
+
+def test_search_finds_a_whole_id_and_text_in_the_diff_even_past_its_cut(long_diffs, shown):
+    page = shown(long_diffs)
+    for text, number in (("1A" * 20, 1), ("early2", 2), ("late3 long", 3)):
+        page.fill("#search", text)
+        assert cells(page, "#commits .real") == [f"fix: handle case {number}"]
+    assert "late3" not in page.inner_text("#commit")
+
+
+def test_worst_first_shows_and_marks_that_systems_messages(results, shown):
+    page = shown(results)
+    page.select_option("#order", "1")
+    assert cells(page, "#commits .marked")[-1] == "fix: handle case 3"
+    page.select_option("#system", label="floor")
+    assert all(text.endswith("poor") for text in cells(page, "#commits .marked"))
+    assert cells(page, "#commit .marked > :first-child") == ["floor"]
+    page.click("#clear")
+    assert (cells(page, "#commit .marked > :first-child"), page.input_value("#order")) == (["arc_pr"], "0")

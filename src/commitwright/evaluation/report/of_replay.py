@@ -47,7 +47,10 @@ def _types(commit: Replayed, system: str) -> dict[str, str]:
 
 def _cost(system: str, commits: Sequence[Replayed], model: str | None) -> Cost:
     written = [commit.written[system] for commit in commits]
-    return Cost([item.seconds for item in written], {"model": model, **spent(written)} if model else {})
+    usage: dict[str, Any] = {"model": model, **spent(written)} if model else {}
+    if not all(reply.prompt_tokens for item in written for reply in item.replies):
+        usage["prompt_tokens"] = None  # the sum of only some would pass for the total
+    return Cost([item.seconds for item in written], usage)
 
 
 def _precedents(commit: Replayed) -> list[RetrievedCommit]:

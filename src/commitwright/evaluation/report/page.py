@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from importlib.metadata import version
 from itertools import chain
 from typing import Any
 
@@ -9,12 +11,14 @@ from commitwright.changes.diff import Change, parse
 from commitwright.evaluation import pages, table
 from commitwright.evaluation.metrics.classification import confusion
 from commitwright.evaluation.pages import charts
-from commitwright.evaluation.report import breakdowns, explorer, ranking
+from commitwright.evaluation.report import breakdowns, explorer, glossary, ranking
 from commitwright.evaluation.report.ranking import HEADLINE
+from commitwright.evaluation.report.repositories import shown_names
 from commitwright.evaluation.report.results import Results
 from commitwright.evaluation.study.design import digest
 from commitwright.evaluation.study.results import StudyResults
 from commitwright.evaluation.study.section import summary_cards
+from commitwright.evaluation.systems import SYSTEMS
 
 _TITLE = "Subject ROUGE-L"
 
@@ -32,7 +36,8 @@ def report(results: Results) -> Report:
     systems = [row.system for row in rankings[main]]
     changes = [parse(commit.diff) for commit in results.predictions.commits]
     counted = [at for at, row in enumerate(results.statistics[results.reference]) if row["group"] == main]
-    colours, parts = _colours(results, systems), _breakdowns(results, changes, counted)
+    repos = shown_names(results.predictions)
+    colours, parts = _colours(results, systems), _breakdowns(results, changes, counted, repos)
     drawn = _charts(results, rankings, parts, colours)
     studies = [(found, summary_cards(found, colours), _is_current(results, found)) for found in results.studies]
     for found, cards, _ in studies:
@@ -42,14 +47,21 @@ def report(results: Results) -> Report:
     html = pages.render(
         "report.html",
         results=results,
+        version=version("commitwright"),
+        repos=list(repos.values()),
+        days=[datetime.fromtimestamp(commit.time, UTC).date() for commit in results.predictions.commits],
         rankings=rankings,
+        leads={group: ranking.lead(ranked, results.statistics, group) for group, ranked in rankings.items()},
         systems=systems,
+        glossary=glossary,
+        known_methods=SYSTEMS,
+        score_names={key: name for scores in results.scores.values() for key, name in table.columns(scores).items()},
         colours=colours,
         charts=drawn,
         breakdowns=parts,
         matrices=_matrices(results, systems, counted),
         studies=studies,
-        commits=explorer.listed(results, changes, systems),
+        commits=explorer.listed(results, changes, systems, repos),
         table=table,
         metrics=breakdowns.METRICS,
         sizes=list(breakdowns.SIZES),
@@ -66,7 +78,9 @@ def _colours(results: Results, systems: Sequence[str]) -> dict[str, str]:
     return {name: colours.get(name, charts.GREY if name == "floor" else charts.INK) for name in names}
 
 
-def _breakdowns(results: Results, changes: Sequence[Change], counted: Sequence[int]) -> dict[str, Any]:
+def _breakdowns(
+    results: Results, changes: Sequence[Change], counted: Sequence[int], repos: Mapping[str, str]
+) -> dict[str, Any]:
     """Other groups of sources have other types, so they appear only in the breakdown by repository.
 
     A breakdown with a single part is left out, unless it is a curation's.
@@ -75,7 +89,7 @@ def _breakdowns(results: Results, changes: Sequence[Change], counted: Sequence[i
     sizes = {at: breakdowns.size_of(changes[at]) for at in counted}
     found = {
         "type": breakdowns.breakdown(results, {at: rows[at]["true_type"] or "none" for at in counted}),
-        "repository": breakdowns.breakdown(results, {at: commit.repo for at, commit in enumerate(commits)}),
+        "repository": breakdowns.breakdown(results, {at: repos[commit.repo] for at, commit in enumerate(commits)}),
         "size": breakdowns.breakdown(results, sizes, list(breakdowns.SIZES)),
     }
     for study in results.studies:

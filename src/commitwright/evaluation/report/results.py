@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from statistics import median
 from typing import Any
 
@@ -28,14 +29,20 @@ class RetrievedCommit:
 @dataclass(frozen=True)
 class Cost:
     seconds: Sequence[float | None]
-    """For each commit; None where a cached reply carries no time."""
+    """For each commit; None where it is unknown."""
     usage: Mapping[str, Any] = field(default_factory=dict)
-    """The model, and its totals of requests and tokens. Empty for a system that needs no model."""
+    """The model, and those of its totals of requests and tokens that are known. Empty if no model was asked here."""
 
     @property
     def median_seconds(self) -> float | None:
         timed = [seconds for seconds in self.seconds if seconds is not None]
         return median(timed) if timed else None
+
+    @property
+    def tokens(self) -> tuple[int, int] | None:
+        """Those of all prompts and of all replies. No prompt has none, so 0 means that nobody counted them."""
+        prompts, replies = self.usage.get("prompt_tokens"), self.usage.get("completion_tokens")
+        return (prompts, replies) if prompts and replies is not None else None
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,14 @@ class Results:
     """Each classifier's confusion matrix on the test commits."""
     ablations: Mapping[str, Ablation] = field(default_factory=dict)
     studies: Sequence[StudyResults] = ()
+    methods: Mapping[str, str] = field(default_factory=dict)
+    """The method of each system that is not named after it, or `glossary.IMPORTED`."""
+    revision: str | None = None
+    """The commit of the repository in which the run was made."""
+    day: date = field(default_factory=date.today)
+
+    def method(self, system: str) -> str:
+        return self.methods.get(system, system)
 
 
 def from_history(context: Context) -> list[RetrievedCommit]:
