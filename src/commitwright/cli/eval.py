@@ -81,7 +81,7 @@ def command(count: int, rev: str, html: Path | None, model: str | None, judge: s
     rows = {name: [commit.measure(name, synonyms) for commit in commits] for name in names}
     scores = {name: aggregate(rows[name], None if name == names[-1] else rows[names[-1]]) for name in names}
     models = {name: prompter.backend.identity for name, (_, prompter) in systems.items() if prompter}
-    results = results_of(repo.path.resolve().name, commits, rows, scores, models)
+    results = replace(results_of(repo.path.resolve().name, commits, rows, scores, models), revision=repo.resolve(rev))
     graded = None
     try:
         if judge_backend:
