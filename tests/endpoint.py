@@ -29,7 +29,8 @@ class Endpoint(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.script, self.default, self.requests = [], "fix: handle the edge case", []
-        self.received = []
+        self.received, self.listings = [], []
+        self.models = 200, {"object": "list", "data": [{"id": "tiny", "object": "model"}]}, {}
         self.delay, self.active, self.most_active = 0, 0, 0
         self.lock = threading.Lock()
 
@@ -48,7 +49,8 @@ class Endpoint(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self._send(200, {"object": "list", "data": [{"id": "tiny", "object": "model"}]}, {})
+        self.server.listings.append((self.path, self.headers))
+        self._send(*self.server.models)
 
     def do_POST(self):
         server, body = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))

@@ -1,4 +1,4 @@
-"""Opens a model for a run. Keys and the endpoint come from the environment, never from params.yaml."""
+"""Opens a model for a run. Keys, endpoints and their settings come from the environment, never from params.yaml."""
 
 import os
 
@@ -11,4 +11,6 @@ from flows.project.run import cache_folder
 def backend_named(model: str, runtime: Runtime) -> Backend:
     endpoint = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY")
     memory = cache_folder() / "endpoints"
-    return open_backend(model, *endpoint, deadline=runtime.deadline_seconds, memory=memory, exact=True)
+    effort = os.environ.get("COMMITWRIGHT_REASONING_EFFORT", "").strip().lower() or None
+    deadline = runtime.deadline_seconds
+    return open_backend(model, *endpoint, deadline=deadline, memory=memory, exact=True, reasoning_effort=effort)

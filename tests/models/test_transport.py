@@ -16,12 +16,12 @@ def connect(request, monkeypatch):
     for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
         monkeypatch.delenv(name, raising=False)
         monkeypatch.delenv(name.upper(), raising=False)
-    return request.param
+    return lambda url, key, headers=None: request.param(url, key, headers or {})
 
 
-def test_the_key_and_the_project_are_sent(connect, endpoint, monkeypatch):
-    monkeypatch.setenv("OPENAI_PROJECT_ID", "ours")
-    assert connect(f"{endpoint.url}/", "sk-test")("/chat/completions", BODY, 5).status == 200
+def test_the_key_and_extra_headers_are_sent(connect, endpoint):
+    send = connect(f"{endpoint.url}/", "sk-test", {"OpenAI-Project": "ours"})
+    assert send("/chat/completions", BODY, 5).status == 200
     ((path, headers),) = endpoint.received
     assert (path, endpoint.requests) == ("/v1/chat/completions", [BODY])
     assert (headers["Authorization"], headers["OpenAI-Project"]) == ("Bearer sk-test", "ours")

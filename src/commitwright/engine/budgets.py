@@ -1,11 +1,13 @@
 """The form and size of our requests. The command and the pipeline both take them from here."""
 
 import re
+from collections.abc import Mapping
 
 from commitwright.engine.inputs import Options
 from commitwright.engine.prompter import PromptSettings, builtin_template
 from commitwright.models import formats_of, is_local, split_name
 from commitwright.models.base import PromptFormat
+from commitwright.models.routing import route
 
 HOSTED_DIFF_CHARS = 24_000
 _SERVER_DIFF_CHARS = 5000
@@ -13,16 +15,22 @@ _SERVER_DIFF_CHARS = 5000
 _SMALL_MODEL_DIFF_CHARS = 2400
 """A processor reads a few hundred characters a second."""
 _FEW_BILLIONS = re.compile(r"(?<![a-z\d.])[1-4](?:\.\d+)?b(?![a-z\d])", re.I)
+_CODING_AGENT = r"\s*(?:\S*[/\\])?(?:claude|codex|gemini)(?:\.exe|\.cmd)?(?:\s|$)"
 _COMPLETION_DIFF_CHARS = 1000
 _TOKENS_FOR_A_LINE, _TOKENS_FOR_A_BODY = 80, 420
 
 
-def room_for_diff(model: str, base_url: str | None) -> int:
-    """In a chat. A server that is reached over HTTPS is taken for a hosted one."""
-    is_own_server = not split_name(model)[0] and (base_url or "").startswith("http://")
-    if is_local(model) or (is_own_server and _FEW_BILLIONS.search(model)):
+def room_for_diff(model: str, base_url: str | None, urls: Mapping[str, str] | None = None) -> int:
+    """In a chat. An unknown server or program may have Ollama behind it, so it counts as the user's own."""
+    prefix, name = split_name(model)
+    if prefix == "local":
         return _SMALL_MODEL_DIFF_CHARS
-    return _SERVER_DIFF_CHARS if is_own_server else HOSTED_DIFF_CHARS
+    if prefix == "command":
+        return HOSTED_DIFF_CHARS if re.match(_CODING_AGENT, name) else _SERVER_DIFF_CHARS
+    found = route(model, base_url, urls or {})
+    if prefix == "batch" or not found.url or found.provider.hosted:
+        return HOSTED_DIFF_CHARS
+    return _SMALL_MODEL_DIFF_CHARS if _FEW_BILLIONS.search(model) else _SERVER_DIFF_CHARS
 
 
 def format_for(model: str, options: Options) -> PromptFormat:

@@ -1,6 +1,7 @@
 """A repository with the user's settings. It gathers what the engine needs, and opens the model that they name."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -115,6 +116,8 @@ class Session:
             return Suggestion(DRAFT.write(inputs, None).messages[:1], notes=(note,), sure=False)
         if method.template is None or not (self.model_name or dry_run):
             suggestion = method.write(inputs, None)
+            if method is COMMITWRIGHT and not self.settings.get("model"):
+                self._mention_setup()
         else:
             chosen = prompt_settings or self.prompt_settings(method.template.name, inputs.options)
             if dry_run:
@@ -126,7 +129,8 @@ class Session:
         from commitwright.engine.budgets import default_settings, format_for, room_for_diff
 
         name, get = self.resolved_model(), self.settings.get
-        found = default_settings(template, format_for(name, options), options, room_for_diff(name, get("base_url")))
+        room = room_for_diff(name, get("base_url"), get("providers"))
+        found = default_settings(template, format_for(name, options), options, room)
         return replace(found, diff_chars=get("diff_chars", found.diff_chars)) if found.rendering == "chat" else found
 
     def tuned_metadata(self) -> dict[str, Any] | None:
@@ -150,10 +154,30 @@ class Session:
     def backend(self, name: str | None = None) -> "Backend":
         """The user's model, unless another is named."""
         from commitwright.models import open_backend
+        from commitwright.models.providers import PROVIDERS
 
-        get, memory = self.settings.get, user_cache() / "endpoints"
-        name, deadline = name or self.resolved_model(), get("timeout", TIMEOUT_SECONDS)
-        return open_backend(name, get("base_url"), get("api_key"), deadline=deadline, memory=memory, long_running=False)
+        name, get = name or self.resolved_model(), self.settings.get
+        return open_backend(
+            name,
+            get("base_url"),
+            self.settings.api_key_for(PROVIDERS["openai"].url if name.startswith("openai:") else get("base_url", "")),
+            deadline=get("timeout", TIMEOUT_SECONDS),
+            memory=user_cache() / "endpoints",
+            long_running=False,
+            urls=get("providers"),
+            headers=get("headers"),
+            reasoning_effort=get("reasoning_effort"),
+        )
+
+    def _mention_setup(self) -> None:
+        """Once in each repository, and never where that cannot be recorded."""
+        if self.repo:
+            with suppress(OSError):
+                (folder := self.repo.common_dir / "commitwright").mkdir(exist_ok=True)
+                (folder / "setup-mentioned").touch(exist_ok=False)
+                self.notify(
+                    "this draft comes from rules; `commitwright setup` connects a model, which writes better ones"
+                )
 
     def _ask(self, inputs: Inputs, method: Method, chosen: "PromptSettings") -> Suggestion:
         """A local model may have to be downloaded first, so only an endpoint is held to the timeout."""

@@ -23,11 +23,16 @@ _MIN_LEARNED_TIMEOUT_SECONDS = 5
 
 
 class RetryableError(Exception):
-    """A failure that another attempt may not have. `wait`, in seconds, replaces the backoff."""
+    """A failure that another attempt may not have. `wait`, in seconds, replaces the backoff.
 
-    def __init__(self, cause: str, wait: float | None = None, max_attempts: int = MAX_ATTEMPTS) -> None:
+    `detail` ends the error if no attempt is left.
+    """
+
+    def __init__(
+        self, cause: str, wait: float | None = None, max_attempts: int = MAX_ATTEMPTS, detail: str = ""
+    ) -> None:
         super().__init__(cause)
-        self.wait, self.max_attempts = wait, max_attempts
+        self.wait, self.max_attempts, self.detail = wait, max_attempts, detail
 
 
 class AttemptTimeout(RetryableError):
@@ -35,9 +40,12 @@ class AttemptTimeout(RetryableError):
 
 
 class Retrier:
-    def __init__(self, name: str, deadline: float) -> None:
-        """`name` starts the error after the last attempt. `deadline` is the seconds for a call with all its retries."""
-        self._name, self._deadline = name, deadline
+    def __init__(self, name: str, deadline: float, *, patient: bool = False) -> None:
+        """`name` starts the error after the last attempt. `deadline` is the seconds for a call with all its retries.
+
+        If `patient`, a slow attempt may use the whole deadline.
+        """
+        self._name, self._deadline, self._patient = name, deadline, patient
         self._latencies: dict[Hashable, tuple[int, float]] = {}
         """For each kind of call: how many have succeeded, and the seconds that the slowest took."""
 
@@ -57,7 +65,7 @@ class Retrier:
                 wait = _backoff(failures) if error.wait is None else error.wait
                 if failures >= error.max_attempts or time.monotonic() + wait >= end:
                     attempts = f"{failures} attempt{'s' * (failures > 1)}"
-                    raise CommitwrightError(f"{self._name}: {error}; gave up after {attempts}") from None
+                    raise CommitwrightError(f"{self._name}: {error}; gave up after {attempts}{error.detail}") from None
                 time.sleep(wait)
                 continue
             if result is not None:
@@ -67,6 +75,8 @@ class Retrier:
 
     def _timeout(self, kind: Hashable, timeouts: int) -> float:
         """Once the usual latency is known, an attempt that hangs is ended sooner. Each timeout doubles the next."""
+        if self._patient:
+            return self._deadline
         successes, slowest = self._latencies.get(kind, (0, 0))
         learned = math.inf
         if successes >= _CALLS_TO_LEARN_LATENCY:

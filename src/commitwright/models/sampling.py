@@ -12,7 +12,7 @@ FIELDS = (*sorted(TOKEN_LIMIT_FIELDS), *RANDOMNESS_FIELDS)
 
 
 def fields_of(request: Request) -> dict[str, Any]:
-    """Servers know the token limit under one of two names, so it is sent under both."""
+    """The token limit is there under both of the names that servers know."""
     fields = {**dict.fromkeys(TOKEN_LIMIT_FIELDS, request.max_tokens), "temperature": request.temperature}
     fields |= {"top_p": request.top_p} if request.top_p < 1 else {}
     return {name: value for name, value in fields.items() if value is not None}
@@ -21,7 +21,7 @@ def fields_of(request: Request) -> dict[str, Any]:
 def settings_in(body: Mapping[str, Any]) -> dict[str, Any]:
     """The route and the sampling settings of a request body, as `Reply.sent` records them."""
     route = "chat" if "messages" in body else "completions"
-    return {"route": route, **{name: body[name] for name in FIELDS if name in body}}
+    return {"route": route, **{name: body[name] for name in (*FIELDS, "reasoning_effort") if name in body}}
 
 
 def missing_fields(request: Request, sent: Collection[str]) -> list[str]:

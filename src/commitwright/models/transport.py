@@ -1,10 +1,10 @@
 """One HTTP exchange with an endpoint, with no retry and no reading of the response's body."""
 
 import json
-import os
 import ssl
 import time
 from base64 import b64encode
+from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
@@ -22,6 +22,7 @@ class Response(NamedTuple):
     status: int
     text: str
     retry_after: str
+    location: str
 
     @property
     def ok(self) -> bool:
@@ -46,15 +47,20 @@ class Unreachable(OSError):
     pass
 
 
-def through_sdk(base_url: str, key: str) -> Transport:
+def through_sdk(base_url: str, key: str, headers: Mapping[str, str]) -> Transport:
     import httpx2
     import openai
 
-    unproxied = {f"all://{host_of(base_url)}": None} if _is_this_machine(base_url) else {}
-    http_client = openai.DefaultHttpxClient(mounts=unproxied)
+    unproxied = {f"all://{_host_of(base_url)}": None} if is_this_machine(base_url) else {}
+    http_client = openai.DefaultHttpxClient(mounts=unproxied, follow_redirects=False)
     base, _, query = base_url.partition("?")
     client = openai.OpenAI(
-        base_url=base, default_query=dict(parse_qsl(query)), api_key=key, max_retries=0, http_client=http_client
+        base_url=base,
+        default_query=dict(parse_qsl(query)),
+        default_headers=headers,
+        api_key=key,
+        max_retries=0,
+        http_client=http_client,
     )
 
     def send(path: str, body: dict[str, Any] | None, timeout: float) -> Response:
@@ -69,15 +75,15 @@ def through_sdk(base_url: str, key: str) -> Transport:
             raise TimeoutError from None
         except openai.APIConnectionError as error:
             raise (Unreachable if isinstance(error.__cause__, httpx2.ConnectError) else ConnectionError) from None
-        return Response(response.status_code, response.text, response.headers.get("retry-after", ""))
+        return _response(response.status_code, response.text, response.headers)
 
     return send
 
 
-def direct(base_url: str, key: str) -> Transport:
+def direct(base_url: str, key: str, headers: Mapping[str, str]) -> Transport:
     """Uses urllib. It is for the command, which would spend more time importing the SDK than on all its other work."""
-    base, headers = urlsplit(base_url), _headers(base_url, key)
-    proxies = {} if _is_this_machine(base_url) else request.getproxies()
+    base, all_headers = urlsplit(base_url), {**_usual_headers(base_url, key), **headers}
+    proxies = {} if is_this_machine(base_url) else request.getproxies()
     proxy = proxies.get(base.scheme) or proxies.get("all")
     opener = request.OpenerDirector()  # it has no handler for errors or redirects, so each response is returned as is
     opener.add_handler(request.ProxyHandler({base.scheme: proxy} if proxy else {}))
@@ -86,12 +92,12 @@ def direct(base_url: str, key: str) -> Transport:
     opener.add_handler(request.UnknownHandler())
 
     def send(path: str, body: dict[str, Any] | None, timeout: float) -> Response:
-        url = base._replace(netloc=host_of(base_url), path=quote(base.path.rstrip("/"), "/%:@") + path).geturl()
+        url = base._replace(netloc=_host_of(base_url), path=quote(base.path.rstrip("/"), "/%:@") + path).geturl()
         data = json.dumps(body).encode() if body else None
         try:
-            with opener.open(request.Request(url, data, headers), timeout=timeout) as response:
+            with opener.open(request.Request(url, data, all_headers), timeout=timeout) as response:
                 text = response.read().decode("utf-8-sig", errors="replace")
-                return Response(response.status, text, response.headers.get("retry-after", ""))
+                return _response(response.status, text, response.headers)
         except URLError as error:
             raise (TimeoutError if isinstance(error.reason, TimeoutError) else Unreachable) from None
         except (HTTPException, UnicodeError):
@@ -100,21 +106,23 @@ def direct(base_url: str, key: str) -> Transport:
     return send
 
 
-def host_of(url: str) -> str:
+def _host_of(url: str) -> str:
     """The host with its port, and without a user or password."""
     return urlsplit(url).netloc.rpartition("@")[2]
 
 
-def _headers(base_url: str, key: str) -> dict[str, str]:
-    """The headers that the SDK would send."""
-    scope = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
-    headers = {header: os.environ[name] for header, name in scope.items() if os.environ.get(name)}
-    login = unquote(urlsplit(base_url).netloc.rpartition("@")[0])
-    headers["Authorization"] = f"Basic {b64encode(login.encode()).decode()}" if login else f"Bearer {key}"
-    return headers | {"Content-Type": "application/json", "User-Agent": "commitwright"}
+def _response(status: int, text: str, headers: Any) -> Response:
+    return Response(status, text, headers.get("retry-after", ""), headers.get("location", ""))
 
 
-def _is_this_machine(url: str) -> bool:
+def _usual_headers(base_url: str, key: str) -> dict[str, str]:
+    headers = {"Content-Type": "application/json", "User-Agent": "commitwright"}
+    if login := unquote(urlsplit(base_url).netloc.rpartition("@")[0]):
+        return headers | {"Authorization": f"Basic {b64encode(login.encode()).decode()}"}
+    return headers | ({"Authorization": f"Bearer {key}"} if key else {})
+
+
+def is_this_machine(url: str) -> bool:
     """A proxy must not get the requests for such a server, or the diffs would leave the machine."""
     host = urlsplit(url).hostname or ""
     with suppress(ValueError):

@@ -20,6 +20,7 @@ _ENVIRONMENT = {
     "COMMITWRIGHT_MODEL": "model",
     "OPENAI_BASE_URL": "base_url",
     "OPENAI_API_KEY": "api_key",
+    "COMMITWRIGHT_REASONING_EFFORT": "reasoning_effort",
     "COMMITWRIGHT_TIMEOUT": "timeout",
     "COMMITWRIGHT_LANGUAGE": "language",
     "COMMITWRIGHT_DIFF_CHARS": "diff_chars",
@@ -37,6 +38,8 @@ class Settings:
     top: Path | None = None
     excludes: Sequence[tuple[str, Sequence[str]]] = ()
     """Each file's patterns, with its name."""
+    key_url: str | None = None
+    """The `base_url` beside which the `api_key` in force is written."""
 
     @cached_property
     def exclusions(self) -> Exclusions:
@@ -47,6 +50,11 @@ class Settings:
 
     def get(self, key: str, default: Any = None) -> Any:
         return self.values.get(key, default)
+
+    def api_key_for(self, url: str) -> str | None:
+        """A key that is written beside a `base_url` is for that server alone."""
+        is_anothers = self.key_url and _server_of(self.key_url) != _server_of(url)
+        return None if is_anothers else self.values.get("api_key")
 
     @property
     def style(self) -> dict[str, Any]:
@@ -76,4 +84,9 @@ def load(top: Path | None, flags: Mapping[str, Any]) -> Settings:
             values[key] = values[key] + value if adds else value
             origins[key] = f"{origins[key]} and {origin}" if adds else origin
     excludes = [(origin, layer["exclude"]) for origin, layer in layers if layer.get("exclude")]
-    return Settings(values, origins, warnings, linters, top, excludes)
+    key_url = dict(layers)[origins["api_key"]].get("base_url") if "api_key" in origins else None
+    return Settings(values, origins, warnings, linters, top, excludes, key_url)
+
+
+def _server_of(url: str) -> str:
+    return url.partition("://")[2].partition("/")[0].lower()

@@ -20,6 +20,7 @@ _MAX_TIMEOUT = 3600
 _MAX_INSTRUCTION_CHARS = 2000
 _MIN_DIFF_CHARS = 100
 _TYPO_SIMILARITY = 0.7
+_EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 
 
 def _is_text(value: Any) -> bool:
@@ -41,6 +42,10 @@ def _is_name(value: Any) -> bool:
     )
 
 
+def _is_url(value: Any) -> bool:
+    return _is_text(value) and value.startswith(("http://", "https://"))
+
+
 _RULES: dict[str, tuple[Callable[[Any], object], str]] = {
     "convention": (lambda value: _is_text(value) and value in CONVENTIONS, f"one of {', '.join(CONVENTIONS)}"),
     "types": (_is_text_list, 'a list of names, like ["feat", "fix"]'),
@@ -54,6 +59,15 @@ _RULES: dict[str, tuple[Callable[[Any], object], str]] = {
     "model": (_is_text, "a model's name"),
     "base_url": (_is_text, "a URL"),
     "api_key": (lambda value: isinstance(value, str), "text"),
+    "providers": (
+        lambda value: isinstance(value, dict) and all(map(_is_url, value.values())),
+        'a table of URLs, like {ollama = "http://gpu-box:11434"}',
+    ),
+    "headers": (
+        lambda value: isinstance(value, dict) and all(_is_url(url) and isinstance(value[url], dict) for url in value),
+        'a table by URL, like {"https://example.com/v1" = {X-Team = "tools"}}',
+    ),
+    "reasoning_effort": (lambda value: value in _EFFORTS, f"one of {', '.join(_EFFORTS)}"),
     "timeout": (
         lambda value: type(value) in (int, float) and 0 < value <= _MAX_TIMEOUT,
         f"a number of seconds, up to {_MAX_TIMEOUT}",
@@ -87,6 +101,10 @@ def read_text(path: Path) -> str:
     return disk.read_text(path, megabytes=1) if path.is_file() else ""
 
 
+def usual_spelling(key: str) -> str:
+    return key.lower().replace("-", "_")
+
+
 def read_own(
     path: Path, honoured: Collection[str] = tuple(_RULES), warnings: list[str] | None = None
 ) -> dict[str, Any]:
@@ -94,7 +112,7 @@ def read_own(
         return {}
 
     parsed = _toml(text, path)
-    values = {key.lower().replace("-", "_"): value for key, value in parsed.items()}
+    values = {usual_spelling(key): value for key, value in parsed.items()}
     if len(values) < len(parsed):
         raise CommitwrightError(f"{path} has a key twice, in two spellings: keep one")
     for key in [key for key in values if key not in honoured]:
@@ -138,6 +156,8 @@ def checked(values: Mapping[str, Any], origin: str) -> dict[str, Any]:
         if key in ("timeout", "max_length", "diff_chars") and isinstance(value, str):
             with suppress(ValueError):
                 value = int(value) if value.strip().isdigit() else float(value)
+        if key == "reasoning_effort":
+            value = str(value).strip().lower()
         if key == "body":
             value = {"true": "always", "false": "never"}.get(str(value).lower(), str(value).strip().lower())
         for pattern in value if key == "exclude" and isinstance(value, list) else ():
