@@ -1,11 +1,13 @@
 """`commitwright doctor`"""
 
+import os
 import re
 import sys
 
 import click
 
 from commitwright import hooks
+from commitwright.changes.secrets import redact
 from commitwright.cli import here, options, say
 from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.style import detect
@@ -14,6 +16,9 @@ from commitwright.errors import CommitwrightError
 from commitwright.folders import user_file
 from commitwright.history.index import index_state
 from commitwright.history.subjects import subjects
+from commitwright.models.endpoint import EndpointBackend
+from commitwright.models.providers import PROVIDERS
+from commitwright.models.routing import own_url_variable, route
 from commitwright.settings import linters
 
 _DEFAULTS = {
@@ -27,7 +32,7 @@ _DEFAULTS = {
     "diff_chars": "by the model",
     "exclude": "none",
 }
-_ALSO_SHOWN = ("build", "convention", "types", "scopes", "max_length")
+_ALSO_SHOWN = ("providers", "headers", "reasoning_effort", "build", "convention", "types", "scopes", "max_length")
 
 
 @click.command("doctor")
@@ -61,19 +66,37 @@ def command(model: str | None) -> None:
     _line("index", index_state(repo, head))
     _line("hook", hooks.state(repo))
     try:
-        _line("model", _model_state(session))
+        _show_model(session)
     except CommitwrightError as error:
         _line("model", f"FAILS: {error}")
         sys.exit(1)
 
 
-def _model_state(session: Session) -> str:
-    return session.backend().probe() if session.model_name else "none named, so nothing leaves this machine"
+def _show_model(session: Session) -> None:
+    if not session.model_name:
+        _line("model", "none named, so nothing leaves this machine; `commitwright setup` connects one")
+        return
+    backend, get = session.backend(), session.settings.get
+    if isinstance(backend, EndpointBackend):
+        found = route(session.model_name, get("base_url"), get("providers", {}))
+        _line("provider", f"{found.provider.title}  ({_url_origin(session, found.prefix)})")
+        _line("key", f"from {backend.key_source}" if backend.has_key else "none")
+    _line("model", backend.probe())
+
+
+def _url_origin(session: Session, prefix: str) -> str:
+    origins = session.settings.origins
+    if not prefix:
+        return f"the URL in {origins['base_url']}"
+    variables = filter(os.environ.get, (own_url_variable(prefix), PROVIDERS[prefix].url_variable))
+    origin = next(variables, prefix in session.settings.get("providers", {}) and origins["providers"])
+    return f"the URL in {origin}" if origin else "its usual URL"
 
 
 def _plain(value: object) -> str:
-    text = ", ".join(value) if isinstance(value, tuple) else str(value).replace("\n", " ")
-    return re.sub(r"(?<=://)[^/]*@|\?\w+=.*", "", text)  # a URL may carry credentials
+    """Of a table, only the keys are shown. A header's value, a URL and a command line may each carry credentials."""
+    text = ", ".join(value) if isinstance(value, tuple | dict) else str(value).replace("\n", " ")
+    return redact(re.sub(r"(?<=://)[^/]*@|\?\w+=.*|(?<=-key[ =])\S+", "", text))
 
 
 def _line(name: str, text: str) -> None:
