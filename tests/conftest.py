@@ -8,6 +8,8 @@ from hypothesis import settings
 from projects import copy_project
 from repository import Repository
 
+from commitwright.models.providers import PROVIDERS
+
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -35,6 +37,9 @@ def isolated(tmp_path_factory):
         for name in list(os.environ):
             if name.startswith(("OPENAI_", "COMMITWRIGHT_", "GIT_", "PREFECT_", "PRE_COMMIT")) and "SSL" not in name:
                 patch.delenv(name)
+        for name in {name for row in PROVIDERS.values() for name in (row.key_variable, row.url_variable) if name}:
+            patch.delenv(name, raising=False)
+        patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
         patch.setenv("HF_HOME", HUB_HOME)
         patch.setenv("XDG_CONFIG_HOME", str(home / "config"))
         patch.setenv("XDG_CACHE_HOME", str(home / "cache"))

@@ -17,7 +17,12 @@ def test_the_reference_is_current(request):
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("s", "suggest study"), ("hook un", "uninstall"), ("init --convention g", "gitmoji"), ("eval --model l", "local")],
+    [
+        ("s", "setup suggest study"),
+        ("hook un", "uninstall"),
+        ("init --convention g", "gitmoji"),
+        ("eval --model l", "local"),
+    ],
 )
 def test_bash_completes(typed, offered):
     script = f"""eval "$(_COMMITWRIGHT_COMPLETE=bash_source commitwright)"

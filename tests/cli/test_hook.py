@@ -147,7 +147,7 @@ def test_two_worktrees_commit_at_once(repo, tmp_path):
     for tree in trees:
         tree.append(NEW_READER)
     with ThreadPoolExecutor() as pool:
-        assert [done.stderr for done in pool.map(commit, trees)] == ["", ""]
+        assert sorted(done.stderr.count("\n") for done in pool.map(commit, trees)) == [0, 1]  # the mention of setup
     assert all(tree.last_message().startswith(DRAFT) for tree in trees)
 
 

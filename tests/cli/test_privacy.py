@@ -254,7 +254,7 @@ def test_the_draft_never_quotes_a_value(repo, name, line):
 def test_a_version_bump_of_a_package_named_token_is_described(repo):
     repo.commit("feat: start", {"package.json": '"jsonwebtoken": "^8.5.1"\n'})
     repo.stage({"package.json": '"jsonwebtoken": "^9.0.2"\n'})
-    done = repo.cli("suggest")
+    done = repo.cli("suggest", "--model", "none")
     assert ("jsonwebtoken to 9.0.2" in done.stdout, done.stderr) == (True, "")
 
 

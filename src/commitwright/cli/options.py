@@ -11,7 +11,8 @@ model = click.option(
     "--model",
     metavar="NAME",
     shell_complete=lambda context, option, typed: [name for name in ("local", "none") if name.startswith(typed)],
-    help="The model that writes. It is local, local:HUB_ID_OR_FOLDER, openai:NAME, or a name at OPENAI_BASE_URL."
+    help="The model that writes. It is PROVIDER:NAME, such as anthropic:NAME or ollama:NAME; 'command:COMMAND LINE';"
+    " local; local:HUB_ID_OR_FOLDER; or a name at OPENAI_BASE_URL."
     " Without one, or with 'none', the draft is written and nothing leaves the machine.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
