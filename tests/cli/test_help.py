@@ -18,7 +18,7 @@ def test_the_reference_is_current(request):
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("s", "setup suggest study"),
+        ("s", "setup suggest split study"),
         ("hook un", "uninstall"),
         ("init --convention g", "gitmoji"),
         ("eval --model l", "local"),

@@ -16,7 +16,21 @@ if TYPE_CHECKING:
     from commitwright.engine.suggestion import Suggestion
     from commitwright.git.repo import Repo
 
-_COMMANDS = ("setup", "suggest", "commit", "reword", "pr", "hook", "init", "check", "eval", "tune", "study", "doctor")
+_COMMANDS = (
+    "setup",
+    "suggest",
+    "commit",
+    "split",
+    "reword",
+    "pr",
+    "hook",
+    "init",
+    "check",
+    "eval",
+    "tune",
+    "study",
+    "doctor",
+)
 
 
 class _Commands(click.Group):

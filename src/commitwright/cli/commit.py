@@ -20,6 +20,7 @@ from commitwright.errors import CommitwrightError
 from commitwright.git import porcelain, staged
 from commitwright.git.flags import read_flags
 from commitwright.git.prepared import prepared_message
+from commitwright.splitting.rules import is_clearly_two
 
 _CANDIDATES = 3
 _MENU = ("accept", "edit", "other", "regenerate", "cancel")
@@ -64,6 +65,8 @@ def command(
     inputs = session.inputs(
         pending, session.options(hint, count=1 if yes else _CANDIDATES, previous=previous, **wanted)
     )
+    if not (previous or git_flags.tracked) and is_clearly_two(inputs.change):
+        say("this looks like two unrelated changes; `commitwright split` can commit them separately")
     recent = RecentMessages(session, pending)
     attempt = Attempt(repo, git_flags, pending, inputs, partial(_write, session, recent), fresh)
     if keeps_message:
