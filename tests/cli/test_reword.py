@@ -148,6 +148,7 @@ def test_what_is_refused(topic, model, tmp_path):
     model.script = [error(400)]
     assert "nothing was changed" in refused(RANGE, "--yes")
     assert "no commits" in refused("HEAD..HEAD")
+    assert "give main..HEAD" in refused("main", "--all", "--yes")
     topic.git("update-ref", "refs/remotes/origin/topic", "HEAD")
     assert "origin/topic already has" in refused(RANGE, "--yes")
     topic.cli("reword", RANGE, "--yes", "--force")
@@ -315,6 +316,7 @@ def test_a_shallow_clones_oldest_commit_is_refused(topic, tmp_path):
     [
         *((line, True) for line in ("wip", "[WIP] add a reader", "fix(io): fix", ".", "asdf", "Update io.py", "")),
         *((line, True) for line in ("address review comments", "more parser work", "fix #12", "try again 2")),
+        *((line, True) for line in ("oops, wrong import path", "forgot the changelog")),
         *((line, False) for line in ("fix typo", "docs: add more examples", "Wipe the cache", "修复解析器的崩溃")),
     ],
 )

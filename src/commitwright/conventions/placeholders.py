@@ -21,6 +21,7 @@ nits now of ok on one please pr quick really refactor refactoring review save sm
 suggestion suggestions the this to try trying tweak tweaks up update updated updates with works
 """
 _VAGUE_WORDS = frozenset(_VAGUE.split())
+_APOLOGY = re.compile(r"(?i)(?:(?:wh)?oo+ps|ugh|argh|forgot (?:to|the|an?))\b(?!:)")
 _EMPTY_WORDS = _VAGUE_WORDS | frozenset(_GENERAL.split())
 _NAMES_ONLY_A_FILE = re.compile(r"(?i)(?:update|edit|change|modify|fix)\w{0,2} [\w./-]+\.[a-z]{1,5}")
 
@@ -42,7 +43,7 @@ def telling_words(line: str) -> list[str]:
 
 def is_placeholder(line: str) -> bool:
     line, telling = line.strip(), telling_words(line)
-    if not telling or without_wip(line) != line or _NAMES_ONLY_A_FILE.fullmatch(line):
+    if not telling or without_wip(line) != line or _NAMES_ONLY_A_FILE.fullmatch(line) or _APOLOGY.match(line):
         return True
     # Some scripts put no spaces between words.
     is_one_word = line.isascii() and line.isalpha()

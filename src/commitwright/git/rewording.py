@@ -57,6 +57,12 @@ def select(repo: Repo, revisions: str, *, root: bool, force: bool) -> Selection:
     base, end = staged.ends(repo, revisions)
     base = None if root else base
     ref = _ref_to_move(repo, revisions.rpartition("..")[2].removeprefix(".") or "HEAD")
+    if not (root or ".." in revisions) and ref != _ref_to_move(repo, "HEAD"):
+        # To someone who knows `git rebase -i main`, this means the commits after main.
+        raise CommitwrightError(
+            f"{revisions} is another branch: give {revisions}..HEAD for the commits after it,"
+            f" or {revisions}^..{revisions} for its last one"
+        )
     _refuse_if_busy(repo, ref)
     tip = repo.run("rev-parse", "--verify", ref)
     if repo.ask("merge-base", "--is-ancestor", end, tip) is None:
