@@ -87,6 +87,40 @@ def test_a_model_only_fills_in_the_open_sections(project, model):
     assert project.cli("pr", "--show-prompt").stdout.strip() == model.prompts[0]
 
 
+def test_code_remarks_and_file_names_come_through_whole(project):
+    start(project)
+    project.commit("wip\n\n- keep `a = [x]`\n- print `✓`", {"tests/pass.py": "a\n"})
+    body = "CI is green. It is typed:\n\n    read<T>(@raw)\n\nThis fixes #14 by waiting.\n\nNote: migrate first"
+    project.commit(f"fix: wait\n\n{body}", {"a.md": "a\n"})
+    body = described(project)["body"]
+    assert "\n- keep `a = [x]`\n- print `✓`\n" in body
+    assert "- fix: wait\n\n  It is typed:\n\n  ```\n  read<T>(@raw)\n  ```\n" in body
+    assert all(part in body for part in ("  Note: migrate first", "`tests/pass.py`", "Refs: #14"))
+
+
+def test_a_large_commit_that_says_something_gives_the_title(project):
+    start(project).commit("wip", {"src/more.py": "".join(NEW_READER.values()) + "a = 1\n" * 2})
+    assert described(project)["title"] == TITLE
+
+
+def test_a_models_code_stays_and_what_is_left_out_is_shown(project, model):
+    start(project, {"pull_request_template.md": "---\nname: Fix\n---\n## Summary\n\n## Related issues\n"})
+    code = '```py\ncolours = [x]  # or "#123456"\n\n\nget("https://example.com")\n```'
+    model.default = (
+        f"{TITLE}\n=== 1\nThis fixes #22 by reading on. Fixes #22. It also closes #99 for good.\n\n{code}\n\n"
+        "```\n$ pytest\n\n12 passed\n```"
+    )
+    request = described(project)
+    assert request["body"] == f"## Summary\n\nThis fixes #22 by reading on.\n\n{code}\n\n## Related issues\n\nFixes #22"
+    assert any(note.endswith("link: It also closes #99 for good.") for note in request["notes"])
+
+
+def test_a_templates_advice_on_ticking_is_no_tick():
+    advice = "Mark each with `[x]`.\n\n"
+    form = read_form(f"{advice}- [x] Docs\n\n| [x] | [X] |")
+    assert form.filled({}) == f"{advice}- [ ] Docs\n\n| [ ] | [ ] |"
+
+
 def test_a_reply_without_a_description_and_a_small_model(project, model):
     start(project)
     model.default = TITLE
@@ -127,7 +161,7 @@ def test_the_base_is_the_one_that_gh_would_take(repo):
 
 def test_templates_are_found_in_the_forges_order(repo):
     paths = [
-        *(".github/pull_request_template.md", "PULL_REQUEST_TEMPLATE", "docs/Pull_Request_Template.txt"),
+        *(".github/pull-request-template.md", "PULL_REQUEST_TEMPLATE", "docs/Pull_Request_Template.txt"),
         *(".gitlab/merge_request_templates/Default.md", ".github/PULL_REQUEST_TEMPLATE/bug.md"),
     ]
     repo.commit("init", dict.fromkeys([*paths, "src/pull_request_template.md"], "text\n"))
@@ -174,7 +208,7 @@ PIECES = [
     "Notes\n---",
     "- [x] done",
     "> 1. [X] a",
-    "- [[x]x] b",
+    "- [x] ✅ [x] b",
     "```",
     "<!--",
     "-->",
@@ -188,6 +222,6 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=10).map("\n".join)
 def test_a_filled_form_keeps_its_lines_and_has_no_tick(template, answer):
     form = read_form(template)
     body = form.filled({form.main: inert(answer)})
-    assert not re.search(r"\[[xX]\]", masked(body))
+    assert not re.search(r"(?m)^[-> 1.]*\[[xX]\]", masked(body))
     lines = iter(re.sub(r"\[[xX]\]", "[ ]", body).split("\n"))
     assert all(line in lines for line in re.sub(r"\[[xX]\]", "[ ]", template).split("\n") if line)

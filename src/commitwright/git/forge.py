@@ -12,7 +12,7 @@ _REMOTES = ("upstream", "github", "origin")  # in the order that `gh` prefers th
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 _FOLDERS = (".github/", "", "docs/")
 _DEFAULT_TEMPLATES = (
-    *(rf"{re.escape(folder)}pull_request_template(?:\.\w+)?" for folder in _FOLDERS),
+    *(rf"{re.escape(folder)}pull[_-]request[_-]template(?:\.\w+)?" for folder in _FOLDERS),
     r"\.gitlab/merge_request_templates/default\.md",
 )
 _NAMED_TEMPLATE = r"(?:(?:\.github/|docs/)?pull_request_template|\.gitlab/merge_request_templates)/[^/]+\.(?:md|txt)"

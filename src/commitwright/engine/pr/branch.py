@@ -1,18 +1,20 @@
 """What a branch adds to its base, and what can be said about that without a model."""
 
+import re
 import textwrap
 from dataclasses import dataclass, replace
 
 from commitwright.changes.diff import Change, FileChange, printable
 from commitwright.changes.roles import role_of
 from commitwright.changes.secrets import redact
-from commitwright.conventions.hints import read_hint
+from commitwright.conventions.hints import mentions_closing, read_hint, sentences
 from commitwright.conventions.message import body_of, subject_line
 from commitwright.conventions.placeholders import is_placeholder, without_wip
 from commitwright.conventions.previous import read_previous
 from commitwright.conventions.trailers import announces_breaking, references
 from commitwright.engine.branch_history import BranchHistory, branch_history
 from commitwright.engine.inputs import Inputs
+from commitwright.engine.pr.markdown import with_fences
 from commitwright.engine.session import Session
 from commitwright.errors import CommitwrightError
 from commitwright.git import staged
@@ -24,6 +26,7 @@ MAX_COMMITS = 250
 
 _MAX_LIST_CHARS = 30_000
 _FILES_LISTED = 12
+_REMARK = re.compile(r"(?i)(?!cc:)[a-z]+: \S+ \S")
 _MINOR_ROLES = {"lock": 0.0, "generated": 0.0, "test": 0.25, "docs": 0.25, "changelog": 0.25, "data": 0.25}
 
 
@@ -41,8 +44,10 @@ class BranchCommit:
 
     @property
     def body(self) -> str:
-        """Without its trailers."""
-        return body_of("\n".join(["subject", read_hint(self.message.partition("\n")[2]).text]))
+        """Without its trailers. A last line such as "Note: migrate first" only looks like one."""
+        read = read_hint(self.message.partition("\n")[2])
+        remarks = [one for one in read.trailers if _REMARK.match(one) and not references(one)]
+        return with_fences(body_of("\n\n".join(["subject", read.text, *remarks])))
 
 
 @dataclass(frozen=True)
@@ -62,13 +67,16 @@ class Branch:
         texts = [self.inputs.options.hint, *(printable(commit.message) for commit in self.commits)]
         found = [trailer for text in texts for trailer in read_hint(text).trailers]
         wanted = [one for one in found if announces_breaking(one) or (references(one) and "Change-Id:" not in one)]
-        in_subjects = [name for text in texts[1:] for name in references(text.partition("\n")[0])]
-        if others := [name for name in dict.fromkeys(in_subjects) if name not in references("\n".join(wanted))]:
+        citing = [
+            line for text in texts[1:] for line in (text.partition("\n")[0], *filter(mentions_closing, sentences(text)))
+        ]
+        cited = dict.fromkeys(references("\n".join(citing)))
+        if others := [name for name in cited if name not in references("\n".join(wanted))]:
             wanted.append(f"Refs: {', '.join(others)}")
         return list(dict.fromkeys(map(redact, wanted)))
 
     def summary(self) -> str:
-        """The commits' own words. The files are listed too if those leave a part of the change unexplained."""
+        """The commits' own words."""
         if len(self.commits) == 1 and self.commits[0].body:
             return self.commits[0].body
         items = list(dict.fromkeys(filter(None, map(_item, self.commits))))
@@ -78,9 +86,15 @@ class Branch:
                 shown.append(f"- and {len(items) - len(shown)} more commits")
                 break
             shown.append(item)
-        is_explained = len(items) > 1 and all(commit.subject for commit in self.commits)
-        files = "" if is_explained else f"Changed files:\n\n{file_list(self.inputs.change)}"
-        return "\n\n".join(filter(None, ["\n".join(shown).strip(), files]))
+        return "\n".join(shown).strip()
+
+    @property
+    def is_explained(self) -> bool:
+        """Whether the summary covers the whole change."""
+        if len(self.commits) == 1:
+            return bool(self.commits[0].body)
+        subjects = {commit.subject for commit in self.commits}
+        return len(subjects) > 1 and all(subjects)
 
 
 def read_branch(session: Session, repo: Repo, base: Base, hint: str) -> Branch:
@@ -121,4 +135,6 @@ def _extent(file: FileChange) -> str:
 
 def _item(commit: BranchCommit) -> str:
     text = "\n\n".join(filter(None, [commit.subject, commit.body]))
-    return text and f"- {textwrap.indent(text, '  ').lstrip()}" + "\n" * ("\n" in text)
+    if text and (commit.subject or not text.startswith(("- ", "* ", "```"))):
+        text = f"- {textwrap.indent(text, '  ').lstrip()}"
+    return text + "\n" * ("\n" in text)

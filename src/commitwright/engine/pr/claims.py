@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from commitwright.engine.pr.markdown import CODE_BLOCK
+
 _CHECKS = (
     r"(?:tests?|specs?|suites?|testing|ci|pipelines?|builds?|lint\w*|type[ -]?check\w*|(?:all|the|these) checks"
     r"|benchmarks?|e2e|pytest|tox|jest|vitest|mypy|ruff|eslint|tsc|clippy|make check|everything)"
@@ -36,7 +38,7 @@ _CLAIM = re.compile(
 )
 _AIM = re.compile(r"(?i)\b(?:make|let|get) (?:\S+ ){1,4}(?:to )?pass\b")
 _ITEM_START = r"[ \t]*(?:[-*+]|\d+[.)]) "
-_BLOCK_END = re.compile(rf"(\n\s*\n|\n(?={_ITEM_START}|[ \t]*(?:[|#>]|```|~~~|[\w-]+: ))|(?<=```)\n)")
+_BLOCK_END = re.compile(rf"(\n\s*\n|\n(?={_ITEM_START}|[ \t]*(?:[|#>]|[\w-]+: )))")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(\s+)")
 
 
@@ -45,17 +47,29 @@ def claims_a_run(sentence: str) -> bool:
 
 
 def without_sentences(text: str, is_unwanted: Callable[[str], bool]) -> tuple[str, list[str]]:
-    """The rest of the text, and the sentences that were taken out. A sentence may run over several lines."""
-    kept, dropped = "", []
-    parts = _BLOCK_END.split(text)
+    """The rest of the text, and what was taken out. A code block stays or goes whole, like one sentence."""
+    kept, dropped, position = "", [], 0
+
+    def stays(sentence: str) -> bool:
+        if unwanted := is_unwanted(sentence):
+            dropped.append(" ".join(sentence.split()))
+        return not unwanted
+
+    for code in CODE_BLOCK.finditer(text):
+        if before := _prose(text[position : code.start()], stays):
+            kept += f"{before}\n\n"
+        if stays(code[0]):
+            kept += f"{code[0]}\n\n"
+        position = code.end()
+    return (kept + _prose(text[position:], stays)).rstrip("\n"), dropped
+
+
+def _prose(text: str, stays: Callable[[str], bool]) -> str:
+    kept, parts = "", _BLOCK_END.split(text.strip("\n"))
     for block, gap in zip(parts[::2], [*parts[1::2], ""], strict=True):
-        marker = found[0] if (found := re.match(_ITEM_START, block)) else ""
-        pieces, rest = _SENTENCE_END.split(block.removeprefix(marker)), ""
-        for sentence, space in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
-            if is_unwanted(sentence):
-                dropped.append(" ".join(sentence.split()))
-                rest += "".join(f"{fence}\n" for fence in re.findall(r"```+|~~~+", sentence))
-            else:
-                rest += sentence + space
+        marker = found[0] if (found := re.match(rf"{_ITEM_START}|[ \t]+", block)) else ""
+        pieces = _SENTENCE_END.split(block.removeprefix(marker))
+        sentences = zip(pieces[::2], [*pieces[1::2], ""], strict=True)
+        rest = "".join(sentence + space for sentence, space in sentences if stays(sentence))
         kept += marker + rest.rstrip() + gap if rest.strip() else "\n" * (gap.count("\n") > 1)
-    return re.sub(r"\n{3,}", "\n\n", kept).strip("\n"), dropped
+    return re.sub(r"\n{3,}", "\n\n", kept).strip("\n")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 
 from commitwright.changes.grounding import evidence, ungrounded
 from commitwright.changes.secrets import redact
@@ -13,7 +14,7 @@ from commitwright.engine.author_words import hinted_header
 from commitwright.engine.pr import chat
 from commitwright.engine.pr.branch import Branch, file_list
 from commitwright.engine.pr.claims import claims_a_run, without_sentences
-from commitwright.engine.pr.markdown import CHECKBOX, inert, masked
+from commitwright.engine.pr.markdown import CHECKBOX, inert, masked, without_code
 from commitwright.engine.pr.template import Form
 from commitwright.engine.repair import repair
 from commitwright.engine.reword import with_subject_as_hint
@@ -26,7 +27,11 @@ MAX_BODY_CHARS = 65_536
 """GitHub's limit."""
 
 _NAMES_NOTED = 3
+_TITLE_SHARE = 0.5
+"""A commit names the branch only if its size is this share of the largest one's."""
 _BREAKING_HEADING = re.compile(r"(?i)breaking")
+_TICKETS_HEADING = re.compile(r"(?i)^\W*(?:\w+ )?(?:issues?|tickets?)\b(?! \w)")
+_CLOSES = re.compile(r"(?i)fix|close|resolve")
 _SAYS_NOTHING = re.compile(r"(?i)\W*(?:n/?a|none|not applicable)?\W*")
 
 
@@ -64,7 +69,9 @@ def describe(branch: Branch, form: Form) -> PullRequest:
         answers[number] = _without_claims(text, notes)
     if not any(answers.values()):
         own_words = "\n\n".join(filter(None, [read_hint(inputs.options.hint).text, branch.summary()]))
-        answers[form.main] = _without_claims(own_words, notes) or file_list(inputs.change)
+        text = _without_claims(own_words, notes)
+        files = "" if text and branch.is_explained else f"Changed files:\n\n{file_list(inputs.change)}"
+        answers[form.main] = f"{text}\n\n{files}".strip()
     elif not inputs.options.in_english:
         notes.append("claims that tests were run are found only in English: check the description for them")
     _add_facts(answers, branch, form, notes)
@@ -88,16 +95,17 @@ def _ask(branch: Branch, form: Form, *, dry_run: bool = False) -> Suggestion:
 
 
 def _title_by_rules(branch: Branch) -> Suggestion:
-    """The hint, or else the first line of the largest commit, or else the draft for the whole change."""
+    """The hint, or else the first line of a large commit, or else the draft for the whole change."""
     session, inputs = branch.history.session, branch.inputs
-    subject = max(branch.commits, key=lambda commit: commit.size).subject
+    commits = sorted(branch.commits, key=lambda commit: -commit.size)
+    subject = next((one.subject for one in commits if one.subject and one.size >= _TITLE_SHARE * commits[0].size), "")
     if not subject or hinted_header(inputs):
         return session.suggest(inputs, DRAFT)
     if branch.history.fault_of(subject) and (hinted := with_subject_as_hint(inputs, subject)) is not inputs:
         subject = session.suggest(hinted, DRAFT).message
     if len(branch.commits) == 1:
         return Suggestion((subject,))
-    return Suggestion((subject,), notes=("the title is that of the largest commit, and may not cover all",), sure=False)
+    return Suggestion((subject,), notes=("the title is that of one commit, and may not cover all",), sure=False)
 
 
 def _from_model(reply: str, branch: Branch, form: Form) -> tuple[Suggestion, dict[int, str]]:
@@ -106,30 +114,43 @@ def _from_model(reply: str, branch: Branch, form: Form) -> tuple[Suggestion, dic
     line, answers = chat.read_reply(reply, form)
     title = repair(line, inputs, shown)
     titled = Suggestion((title,)) if title else _title_by_rules(branch)
-    answers = {number: _own_text(text, form, shown) for number, text in answers.items()}
-    names = ungrounded("\n".join([inputs.context.style.subject_of(line), *answers.values()]), shown)[:_NAMES_NOTED]
+    closed = {name for trailer in branch.trailers() if _CLOSES.match(trailer) for name in references(trailer)}
+    left_out: list[str] = []
+    for number, text in answers.items():
+        rest, dropped = without_sentences(_own_lines(text, form), partial(_oversteps, shown=shown, closed=closed))
+        answers[number] = "" if _SAYS_NOTHING.fullmatch(rest) else rest
+        left_out += [sentence for sentence in dropped if read_hint(sentence).text]
+    names = ungrounded("\n".join([inputs.context.style.subject_of(title or ""), *answers.values()]), shown)
+    names = names[:_NAMES_NOTED]
     notes = {
         f"check the description: it names {', '.join(names)}, which the branch does not show": names,
+        f"left out, since only you can close a ticket or add a link: {' '.join(left_out)}": left_out,
         "the model wrote no description, so the commits' own words are used": not any(answers.values()),
     }
     return replace(titled, notes=(*titled.notes, *(note for note, applies in notes.items() if applies))), answers
 
 
-def _own_text(text: str, form: Form, shown: str) -> str:
-    """Without boxes, headings and copies of the form's lines. Only the author may close a ticket or cite a new one."""
+def _oversteps(sentence: str, shown: str, closed: set[str]) -> bool:
+    """Only the author may close a ticket or cite a new one. A bare "Fixes #22" is copied from the commits anyway."""
+    if mentions_closing(re.sub(r":(?= )", "", sentence)):
+        return not (read_hint(sentence).text and closed.issuperset(references(sentence)))
+    names = references(without_code(sentence))
+    return any(not re.search(rf"{re.escape(name.lower())}(?!\d)", shown) for name in names)
 
-    def oversteps(sentence: str) -> bool:
-        is_invented = any(not re.search(rf"{re.escape(name.lower())}(?!\d)", shown) for name in references(sentence))
-        return is_invented or mentions_closing(re.sub(r":(?= )", "", sentence))
 
-    in_form = {line.strip() for line in form.filled({}).split("\n") if re.search(r"\w", line) and "```" not in line}
+def _own_lines(text: str, form: Form) -> str:
+    """Without boxes, headings and copies of the form's lines."""
+    in_form = {line.strip() for line in form.filled({}).split("\n") if re.search(r"\w", line)}
     lines = [
         line
         for line, visible in zip(text.split("\n"), masked(text).split("\n"), strict=True)
-        if not (line.strip() in in_form or CHECKBOX.match(line) or re.match(r"#{1,6} ", visible))
+        if not (
+            (line.strip() in in_form and (visible.strip() or "<!--" in line))
+            or CHECKBOX.match(visible)
+            or re.match(r"#{1,6} ", visible)
+        )
     ]
-    text = without_sentences(redact("\n".join(lines)), oversteps)[0]
-    return "" if _SAYS_NOTHING.fullmatch(text) else text
+    return redact("\n".join(lines))
 
 
 def _without_claims(text: str, notes: list[str]) -> str:
@@ -144,9 +165,9 @@ def _add_facts(answers: dict[int, str], branch: Branch, form: Form, notes: list[
     def add(number: int, text: str) -> None:
         answers[number] = f"{answers.get(number, '')}\n\n{text}".strip()
 
-    breaking = next((one for one in form.open if _BREAKING_HEADING.search(form.sections[one].heading)), form.main)
     for trailer in branch.trailers():
-        add(breaking if announces_breaking(trailer) else form.main, _without_claims(trailer, notes))
+        heading = _BREAKING_HEADING if announces_breaking(trailer) else _TICKETS_HEADING
+        add(form.place_for(heading), _without_claims(trailer, notes))
     tests = tuple(file for file in branch.inputs.change if file.role == "test")
     testing = [
         number

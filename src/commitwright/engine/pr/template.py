@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from commitwright.engine.pr.markdown import CHECKBOX, masked
+from commitwright.engine.pr.markdown import CHECKBOX, TICKED_BOX, masked
 
 _HEADING = re.compile(r"(?m)^ {0,3}(?:#{1,6} +\S.*|\*\*[^*\n]+\*\*.*|[^\s>*-].*\n(?:={3,}|-{3,}) *)$")
-_TICKED = re.compile(r"\[[xX]\](?![(\[])")
+_FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*\n(?:.*\n)*?---(?:\n|\Z)")
 _FOOT = re.compile(r"(?m)^(?:-{3,} *$|/[a-z_]+\b)")  # a rule, or one of GitLab's quick actions
 _TESTING = re.compile(r"(?i)\b(?:test|verif|validat|qa\b|screenshot|evidence|proof)")
 _CHOICE = re.compile(r"(?i)check ?list|\b(?:types?|kinds?)\b|breaking|user-facing")
@@ -54,6 +54,10 @@ class Form:
             if number == self.main or (section.heading and not (section.has_boxes or section.is_about_testing))
         ]
 
+    def place_for(self, heading: re.Pattern[str]) -> int:
+        """The first open section with such a heading, or else the main one."""
+        return next((number for number in self.open if heading.search(self.sections[number].heading)), self.main)
+
     def filled(self, answers: Mapping[int, str]) -> str:
         parts = (
             part.strip("\n")
@@ -64,9 +68,11 @@ class Form:
 
 
 def read_form(template: str) -> Form:
-    """Boxes that the template itself has ticked are cleared."""
-    visible = masked(template)
-    text = _TICKED.sub(lambda box: "[ ]" if visible[box.start()] == "[" else box[0], template)
+    """Boxes that the template itself has ticked are cleared. Its front matter is left out, as `gh` leaves it out."""
+    text = _FRONT_MATTER.sub("", template)
+    visible = masked(text)
+    while box := TICKED_BOX.search(visible):
+        text, visible = (f"{one[: box.end(1)]}[ ]{one[box.end() :]}" for one in (text, visible))
     headings = list(_HEADING.finditer(visible))
     ends = [*(heading.start() for heading in headings), len(text)]
     sections = [Section("", "", text[: ends[0]])]
