@@ -27,7 +27,7 @@ corpora:
       - {git: "https://github.com/vitest-dev/vitest", rev: "c3ba16b35847d27fb9f01f38cdcb047c77e121f8"}
       - {git: "https://github.com/vuejs/core", rev: "e2bede96134f757aad5c5b33ac9be055022dbfc8"}
       - {git: "https://github.com/vuejs/vue-cli", rev: "f0f254e4bc81ed322eeb9f7de346e987e845068e"}
-    filters:
+    filters: &thesis_filters
       format: angular
       drop_bots: true
       max_message_tokens: 30
@@ -37,6 +37,16 @@ corpora:
     split: {by: stratified, test: 0.025, valid: 0.1, drop_duplicates: true}
     pool: {min_tokens: 8}
     systems: [floor, nngen, zero_shot, rag, arc_pr, arc_pr_golden, race, eri_lexical, eri_semantic]
+    reference: arc_pr
+
+  # The thesis' claims, tested with a large general-purpose model through batch files: see docs/papers.md.
+  angular_large:
+    sources: *pooled
+    filters: *thesis_filters
+    split: {by: stratified, test: 0.0093, valid: 0.1, drop_duplicates: true, drop_test_messages: true}
+    model: "batch:large"
+    compare_classifiers: false
+    systems: [floor, nngen, race, zero_shot, rag, arc_pr, arc_pr_golden]
     reference: arc_pr
 
   vdo:
@@ -53,7 +63,7 @@ corpora:
     reference: arc_pr
 
   mcmd:
-    sources:
+    sources: &cleaned
       - {mcmd: ../shared/data/mcmd-clean/java.jsonl, language: java}
       - {mcmd: ../shared/data/mcmd-clean/py.jsonl, language: python}
       - {mcmd: ../shared/data/mcmd-clean/cs.jsonl, language: csharp}
@@ -64,7 +74,7 @@ corpora:
     pool: {min_tokens: 11.3, what_why: true}
     curate: true
     systems: [nngen, eri_zero_shot, eri_fixed, eri_lexical, eri_semantic, eri_zero_shot_360m]
-    imported:
+    imported: &baselines
       published_nngen: {file: &published ../shared/data/mcmd-clean/published_outputs.jsonl, column: outputs.NNGen}
       published_commitgen: {file: *published, column: outputs.CommitGen}
       published_nmtgen: {file: *published, column: outputs.NMT}
@@ -74,6 +84,17 @@ corpora:
       published_race: {file: *published, column: outputs.RACE}
       published_race_as_in_paper:
         {file: *published, column: race_output_first_match, against: race_reference, unless_in: [cpp]}
+    reference: eri_lexical
+
+  # ERICommitter's claims, tested in the same way.
+  mcmd_large:
+    sources: *cleaned
+    filters: {format: null}
+    split: {by: each_repository, test: 0.062, valid: 0.1, drop_test_messages: true}
+    pool: {min_tokens: 11.3, what_why: true}
+    model: "batch:large"
+    systems: [eri_zero_shot, eri_fixed, eri_lexical, eri_semantic]
+    imported: *baselines
     reference: eri_lexical
 
   replay:
@@ -166,10 +187,10 @@ corpora:
       - git: https://github.com/ratatui/ratatui
         rev: "527e1df9296e4b6d56dc665788ce558558b480c6"
         convention: angular
-    filters: {format: null, drop_bots: true, drop_routine: true, newest: 100}
+    filters: {format: null, drop_bots: true, drop_routine: true, newest: 1000}
     split: {by: replay, test: 15, every: 6, valid: 0}
     model: "batch:large"
-    systems: [floor, draft, recent, commitwright]
+    systems: [floor, draft, recent, arc_pr, commitwright]
     imported:
       aicommits: {file: metrics/replay_large/answers/aicommits.jsonl}
     reference: commitwright
@@ -178,10 +199,10 @@ corpora:
   # The same on the 100 commits before those, to try a change on. Git ignores its results.
   replay_tuning:
     sources: *replayed
-    filters: {format: null, drop_bots: true, drop_routine: true, newest: 200}
+    filters: {format: null, drop_bots: true, drop_routine: true, newest: 1100}
     split: {by: replay, skip: 100, test: 6, every: 16, valid: 0}
     model: "batch:large"
-    systems: [floor, draft, recent, commitwright]
+    systems: [floor, draft, recent, arc_pr, commitwright]
     reference: commitwright
     judge: {model: "batch:large", against: recent}
 

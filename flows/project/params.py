@@ -53,6 +53,8 @@ class Corpus(Section):
     judge: Judge | None = None
     pool: Pool = Pool()
     curate: bool = False
+    compare_classifiers: bool = True
+    """Whether the encoder is trained and reported even where `classifier.use` is `linear`."""
     imported: dict[str, Imported] = Field(default_factory=dict)
 
     @property
@@ -199,7 +201,8 @@ class Params(Section):
 
     def stages(self, corpus: Corpus, system: str) -> set[str]:
         """Those that work out the system's inputs."""
-        return self.system(system).stages(replay=corpus.split.by == "replay")
+        stages = self.system(system).stages(replay=corpus.split.by == "replay")
+        return stages if corpus.compare_classifiers or self.classifier.use == "encoder" else stages - {"finetune"}
 
     def method(self, name: str) -> str:
         return self.systems.get(name, Entry()).method or name

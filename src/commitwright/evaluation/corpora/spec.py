@@ -64,6 +64,8 @@ class Split(Section):
     skip: NonNegativeInt = 0
     """In a replay, how many of each repository's newest commits are left out, so that the test ends before them."""
     drop_duplicates: bool = False
+    drop_test_messages: bool = False
+    """Whether a commit leaves the pool if a test commit has the same message, so that no example gives one away."""
     max_per_type: PositiveInt | None = None
     sample: PositiveInt | Literal["pilot"] | None = None
 
@@ -72,6 +74,8 @@ class Split(Section):
         if self.by == "replay":
             if self.sample:
                 raise ValueError("a replay takes commits in a row, so it has no `sample`")
+            if self.drop_test_messages:
+                raise ValueError("a replay leaves history as it was; set `every` to keep its test commits apart")
             if self.test % 1 or self.valid % 1:
                 raise ValueError("a replay split takes `test` and `valid` as numbers of commits per repository")
         elif self.every > 1 or self.skip:

@@ -5,6 +5,7 @@ The work is done in a temporary SQLite database, which sorts on disk, so memory 
 
 import hashlib
 import math
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -57,6 +58,8 @@ def split(
     if plan.by != "replay":  # there, an earlier copy of a diff is part of the history that a user really has
         first = "first_value(split) OVER (PARTITION BY digest ORDER BY rowid)"
         dropped["straddling"] = _drop(db, "sided", f"split != {first}")
+        if plan.drop_test_messages:
+            dropped["drop_test_messages"] = _drop_test_messages(db)
         if empty := {"train", "valid", "test"} - {side for (side,) in db.execute("SELECT DISTINCT split FROM sided")}:
             raise CommitwrightError(f"the split leaves no {' or '.join(sorted(empty))} commits: change its shares")
     return _unload(db, schema), dropped
@@ -87,6 +90,18 @@ def _count(db: sqlite3.Connection, table: str) -> int:
 def _drop(db: sqlite3.Connection, table: str, condition: str) -> int:
     judged = f"SELECT rowid AS place, {condition} AS unwanted FROM {table}"
     return db.execute(f"DELETE FROM {table} WHERE rowid IN (SELECT place FROM ({judged}) WHERE unwanted)").rowcount
+
+
+def _drop_test_messages(db: sqlite3.Connection) -> int:
+    db.create_function("wording", 1, wording)
+    rows = "SELECT row FROM sided CROSS JOIN commits ON commits.rowid = row"
+    of_tests = "SELECT wording(message) FROM sided CROSS JOIN commits ON commits.rowid = row WHERE split = 'test'"
+    return _drop(db, "sided", f"row IN ({rows} WHERE split != 'test' AND wording(message) IN ({of_tests}))")
+
+
+def wording(message: str) -> str:
+    """Equal for two messages that differ only in case, spacing and punctuation."""
+    return " ".join(re.findall(r"\w+", message.casefold()))
 
 
 def _rank(among: str) -> str:
