@@ -9,6 +9,7 @@ import torch
 
 from commitwright.models import training
 from commitwright.models.hub import revision_of
+from commitwright.papers.onednn import with_onednn
 from commitwright.papers.race.network import EncoderTexts, Race
 from commitwright.store import fingerprint
 
@@ -29,7 +30,7 @@ class Training:
 def train(rows: Sequence[tuple[EncoderTexts, str]], settings: Training, work: Path, output: Path) -> dict[str, Any]:
     """Takes inputs with their real messages. A run on the same data and settings resumes from `work`."""
     torch.manual_seed(settings.seed)
-    race = Race(settings.model, model_max_length=settings.max_tokens)
+    race = with_onednn(Race(settings.model, model_max_length=settings.max_tokens))
     lengths = [len(texts.diff) + len(texts.retrieved_diff) for texts, _ in rows]
     batches = training.batches_by_length(lengths, settings.batch_size, settings.epochs, settings.seed)
     progress = training.train(

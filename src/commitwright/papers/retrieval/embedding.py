@@ -68,8 +68,10 @@ _revision = cache(revision_of)
 def _load(name: str) -> Any:
     from sentence_transformers import SentenceTransformer
 
+    from commitwright.papers.onednn import with_onednn
+
     # Some models are stored in half precision, which most processors only emulate.
-    return SentenceTransformer(name).float()
+    return with_onednn(SentenceTransformer(name).float())
 
 
 class VectorStore:

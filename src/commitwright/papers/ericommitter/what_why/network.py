@@ -14,6 +14,7 @@ from transformers import AutoModel, AutoTokenizer
 from commitwright.models import training
 from commitwright.models.hub import pretrained
 from commitwright.papers.ericommitter.what_why.labels import Labelled, with_placeholders
+from commitwright.papers.onednn import with_onednn
 
 _MAX_TOKENS = 200
 _HIDDEN_SIZE, _LAYERS, _CLASSES, _DROPOUT = 64, 2, 4, 0.3
@@ -25,7 +26,7 @@ class FrozenEncoder:
 
     def __init__(self, name: str) -> None:
         self.name, self._tokenizer = name, pretrained(AutoTokenizer, name)
-        self._model = pretrained(AutoModel, name, dtype=torch.float32).to(training.accelerator().device)
+        self._model = with_onednn(pretrained(AutoModel, name, dtype=torch.float32)).to(training.accelerator().device)
         self.width: int = self._model.config.hidden_size
         self.cached_states = cache(self.states)
 
