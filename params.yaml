@@ -45,9 +45,11 @@ corpora:
     filters: *thesis_filters
     split: {by: stratified, test: 0.0093, valid: 0.1, drop_duplicates: true, drop_test_messages: true}
     model: "batch:large"
+    writer: {diff_chars: null, max_tokens: 100}
     compare_classifiers: false
-    systems: [floor, nngen, race, zero_shot, rag, arc_pr, arc_pr_golden]
+    systems: [floor, nngen, race, zero_shot, zero_shot_format, rag, arc_pr, arc_pr_golden]
     reference: arc_pr
+    ratings: {model: "batch:large", rubric: thesis, systems: [arc_pr, race]}
 
   vdo:
     sources: *pooled
@@ -93,9 +95,11 @@ corpora:
     split: {by: each_repository, test: 0.062, valid: 0.1, drop_test_messages: true}
     pool: {min_tokens: 11.3, what_why: true}
     model: "batch:large"
-    systems: [eri_zero_shot, eri_fixed, eri_lexical, eri_semantic]
+    writer: {diff_chars: null, max_tokens: 50, temperature: 0.8, top_p: 0.95}
+    systems: [eri_zero_shot, eri_fixed, eri_lexical, eri_lexical_5, eri_semantic]
     imported: *baselines
     reference: eri_lexical
+    ratings: {model: "batch:large", rubric: ericommitter, systems: [eri_zero_shot, eri_fixed, eri_lexical, eri_semantic]}
 
   replay:
     sources:
@@ -190,6 +194,7 @@ corpora:
     filters: {format: null, drop_bots: true, drop_routine: true, newest: 1000}
     split: {by: replay, test: 15, every: 6, valid: 0}
     model: "batch:large"
+    writer: {diff_chars: 24000, max_tokens: 100}  # arc_pr gets as much of the diff as the command's systems
     systems: [floor, draft, recent, arc_pr, commitwright]
     imported:
       aicommits: {file: metrics/replay_large/answers/aicommits.jsonl}
@@ -202,6 +207,7 @@ corpora:
     filters: {format: null, drop_bots: true, drop_routine: true, newest: 1100}
     split: {by: replay, skip: 100, test: 6, every: 16, valid: 0}
     model: "batch:large"
+    writer: {diff_chars: 24000, max_tokens: 100}
     systems: [floor, draft, recent, arc_pr, commitwright]
     reference: commitwright
     judge: {model: "batch:large", against: recent}
@@ -254,6 +260,7 @@ writer:
   max_tokens: 40
   temperature: 0.0
   top_p: 1.0
+  repeats: 1
 
 tuning:
   commits: 2400
@@ -284,6 +291,7 @@ systems:
   floor: {}
   nngen: {}
   zero_shot: {}
+  zero_shot_format: {}
   rag: {}
   arc_pr: {}
   arc_pr_golden: {}
@@ -292,6 +300,7 @@ systems:
   eri_zero_shot_360m: {method: eri_zero_shot, model: "local:HuggingFaceTB/SmolLM2-360M-Instruct"}
   eri_fixed: {}
   eri_lexical: {examples: 1}
+  eri_lexical_5: {method: eri_lexical, examples: 5}
   eri_semantic: {examples: 1}
   recent: {}
   draft: {}
@@ -340,3 +349,8 @@ runtime:
   deadline_seconds: 120
   port: 4200
   every_minutes: 60
+  # docs/cost.md describes these two. A price is for a million tokens; check it against your provider's list.
+  spending_cap: null
+  prices:
+    "openai:gpt-3.5-turbo": {input: 0.5, output: 1.5}
+    "openai:gpt-4.1-mini": {input: 0.4, output: 1.6}

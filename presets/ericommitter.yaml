@@ -4,7 +4,7 @@ retrieval:
 writer:
   model: openai:gpt-3.5-turbo
   rendering: chat
-  diff_chars: 4800
+  diff_chars: null
   max_tokens: 50
   temperature: 0.8
   top_p: 0.95

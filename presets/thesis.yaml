@@ -17,7 +17,7 @@ embedding:
 writer:
   model: openai:gpt-3.5-turbo
   rendering: chat
-  diff_chars: 10000
+  diff_chars: null
   max_tokens: 100
   temperature: 0.0
 race:

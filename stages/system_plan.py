@@ -19,6 +19,9 @@ from flows.project.params import checking
 from flows.project.run import Run
 from stages.dependencies import code_hashes
 
+WHOLE_DIFF = 10**12
+"""The room for a diff that has no limit."""
+
 
 def system_plan(run: Run, name: str) -> dict[str, Any] | None:
     if name not in run.corpus.systems:
@@ -29,6 +32,7 @@ def system_plan(run: Run, name: str) -> dict[str, Any] | None:
         with checking(f"systems.{name}.model" if run.params.systems[name].model else shared):
             backend = backend_named(run.model(name), run.params.runtime)
             plan["model"] = backend.identity
+        plan["repeats"] = run.params.writer_for(run.corpus).repeats
         plan["prompts"] = {
             form: asdict(_prompt_settings(run, name, template, form)) for form in _formats(run, name, backend)
         }
@@ -50,12 +54,12 @@ def _formats(run: Run, name: str, backend: Backend) -> list[PromptFormat]:
 
 
 def _prompt_settings(run: Run, name: str, template: Template, rendering: PromptFormat) -> PromptSettings:
-    writer, entry = run.params.writer, run.params.systems[name]
+    writer, entry = run.params.writer_for(run.corpus), run.params.systems[name]
     settings = default_settings(
         template.name, rendering, Options(), room_for_diff(run.model(name), os.environ.get("OPENAI_BASE_URL"))
     )
     if not run.params.system(name).like_the_command:
-        settings = replace(settings, diff_chars=writer.diff_chars, max_tokens=writer.max_tokens)
+        settings = replace(settings, diff_chars=writer.diff_chars or WHOLE_DIFF, max_tokens=writer.max_tokens)
     own = getattr(entry, rendering)
     with checking(f"systems.{name}.{rendering}"):
         text = _checked_template(Path(own), template.slots) if own else settings.template

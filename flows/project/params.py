@@ -42,6 +42,25 @@ class Judge(Section):
     """The system that the reference is compared with, by preference."""
 
 
+class Ratings(Section):
+    """A paper's rating protocol, with a model in place of its raters."""
+
+    model: str
+    rubric: Literal["thesis", "ericommitter"]
+    systems: list[str] = Field(min_length=2)
+    commits: PositiveInt = 50
+
+
+class Requests(Section):
+    """The keys of `writer` that a corpus may set for itself. Only those that it names count."""
+
+    diff_chars: int | None = Field(default=None, ge=100)
+    max_tokens: PositiveInt | None = None
+    temperature: float | None = Field(default=None, ge=0)
+    top_p: float | None = Field(default=1.0, gt=0, le=1)
+    repeats: PositiveInt = 1
+
+
 class Corpus(Section):
     sources: list[Source] = Field(min_length=1)
     filters: Filters
@@ -50,7 +69,9 @@ class Corpus(Section):
     reference: str
     model: str | None = None
     """In place of `writer.model`."""
+    writer: Requests = Requests()
     judge: Judge | None = None
+    ratings: Ratings | None = None
     pool: Pool = Pool()
     curate: bool = False
     compare_classifiers: bool = True
@@ -105,14 +126,14 @@ class Retrieval(Section):
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
 
 
-class Writer(Section):
+class Writer(Requests):
     model: str
     rendering: Literal["best", "chat", "completion"]
     trial_commits: PositiveInt
-    diff_chars: int = Field(ge=100)
+    diff_chars: int | None = Field(ge=100)
+    """None leaves every diff as it is."""
     max_tokens: PositiveInt | None
     temperature: float | None = Field(ge=0)
-    top_p: float | None = Field(default=1.0, gt=0, le=1)
 
     @property
     def omitted(self) -> list[str]:
@@ -166,6 +187,16 @@ class Entry(Section):
     completion: str | None = None
 
 
+class Price(Section):
+    """Of a million tokens."""
+
+    input: float = Field(ge=0, allow_inf_nan=False)
+    output: float = Field(ge=0, allow_inf_nan=False)
+
+    def of(self, input_tokens: int, output_tokens: int) -> float:
+        return (input_tokens * self.input + output_tokens * self.output) / 1_000_000
+
+
 class Runtime(Section):
     concurrency: PositiveInt
     deadline_seconds: PositiveFloat
@@ -173,11 +204,15 @@ class Runtime(Section):
     every_minutes: PositiveFloat
     runner: str = "threads"
     launch: str | None = None
+    spending_cap: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    prices: dict[str, Price] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if not re.fullmatch(r"threads|dask|(tcp|tls)://\S+:\d+", self.runner):
             raise ValueError("`runner` is threads, dask, or a scheduler's address such as tcp://10.0.0.1:8786")
+        if self.spending_cap is not None and "://" in self.runner:
+            raise ValueError("`spending_cap` cannot hold workers on other machines; set `runner` to threads or dask")
         shlex.split(self.launch or "")
         return self
 
@@ -204,6 +239,11 @@ class Params(Section):
         stages = self.system(system).stages(replay=corpus.split.by == "replay")
         return stages if corpus.compare_classifiers or self.classifier.use == "encoder" else stages - {"finetune"}
 
+    def writer_for(self, corpus: Corpus) -> Writer:
+        """`writer`, with what the corpus sets for itself."""
+        own = corpus.writer.model_dump(exclude_unset=True)
+        return self.writer.model_copy(update=own | {"model": corpus.model or self.writer.model})
+
     def method(self, name: str) -> str:
         return self.systems.get(name, Entry()).method or name
 
@@ -227,6 +267,8 @@ class Params(Section):
             _known("system", map(self.method, corpus.systems), SYSTEMS)
             if absent := set(corpus.systems) - set(self.systems):
                 raise ValueError(f"it lists {', '.join(sorted(absent))}: add it under `systems` too")
+            if (writer := self.writer_for(corpus)).repeats > 1 and writer.temperature == 0:
+                raise ValueError("`writer.repeats` would pay for the same reply again: set a temperature above 0")
         if corpus.reference not in corpus.scored:
             raise ValueError(f"the reference '{corpus.reference}' is not among this corpus's systems")
         for name in (name for name in corpus.systems if self.method(name) in SYSTEMS):

@@ -13,6 +13,7 @@ SYSTEMS = {
     "floor": _BASELINES,
     "nngen": "commitwright.papers.nngen.system",
     "zero_shot": _ARC_PR,
+    "zero_shot_format": _ARC_PR,
     "rag": _ARC_PR,
     "arc_pr": _ARC_PR,
     "arc_pr_golden": _ARC_PR,

@@ -51,6 +51,8 @@ _TRUE_TYPE = Input(_true_type, in_replay=None, limit="is told the true type, whi
 _ONE_SHOT = ("format", "diff", "example_diff", "example_message")
 
 ZERO_SHOT = System(one_line(Template("zero_shot", ("format", "diff"), _prompt)))
+ZERO_SHOT_FORMAT = System(one_line(Template("zero_shot_format", ("format", "diff"), _prompt)))
+"""Not in the thesis. It is told the format that the other systems learn from their example, so it is the fair rival."""
 RAG = System(one_line(Template("rag", _ONE_SHOT, _prompt)), (NEAREST,))
 ARC_PR = System(one_line(Template("arc_pr", (*_ONE_SHOT, "type"), _prompt)), (_PREDICTED_TYPE, _NEAREST_OF_ITS_TYPE))
 ARC_PR_GOLDEN = System(ARC_PR.method, (_TRUE_TYPE, _NEAREST_OF_ITS_TYPE), upper_bound=True)
