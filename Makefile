@@ -1,9 +1,13 @@
 PYTHON ?= python3
+TO = data/batches
+OLD = HEAD
+NEW = workspace
 INSTALLED := .venv/installed
 NODE_TOOLS := tests/tools/node_modules/installed
 PYTEST := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= .venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 .PHONY: install repro serve preset ablation test drills lint docs benchmark
+.PHONY: estimate batch-export batch-export-judge batch-import compare claims
 
 repro: $(INSTALLED)
 	@stages/python flows.reproduce $(CORPUS)
@@ -18,6 +22,24 @@ preset: $(INSTALLED)
 
 ablation: $(INSTALLED)
 	@stages/python stages.ablate $(NAME)
+
+estimate: $(INSTALLED)
+	@stages/python stages.estimate $(CORPUS)
+
+batch-export: $(INSTALLED)
+	@mkdir -p "$(TO)" && stages/python stages.batch export "$(TO)" $(CORPUS)
+
+batch-export-judge: $(INSTALLED)
+	@mkdir -p "$(TO)" && stages/python stages.batch export-judge "$(TO)" $(CORPUS)
+
+batch-import: $(INSTALLED)
+	@stages/python stages.batch import $(FROM)
+
+compare: $(INSTALLED)
+	@stages/python stages.compare "$(OLD)" "$(NEW)" $(if $(METRIC),--metric $(METRIC)) $(if $(CORPUS),--corpus $(CORPUS))
+
+claims: $(INSTALLED)
+	@stages/python stages.claims $(CORPUS)
 
 test: $(INSTALLED) $(NODE_TOOLS)
 	$(PYTEST) --ignore tests/drills

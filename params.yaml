@@ -49,7 +49,7 @@ corpora:
     compare_classifiers: false
     systems: [floor, nngen, race, zero_shot, zero_shot_format, rag, arc_pr, arc_pr_golden]
     reference: arc_pr
-    ratings: {model: "batch:large", rubric: thesis, systems: [arc_pr, race]}
+    claims: {paper: thesis, judge: "batch:large"}
 
   vdo:
     sources: *pooled
@@ -99,7 +99,7 @@ corpora:
     systems: [eri_zero_shot, eri_fixed, eri_lexical, eri_lexical_5, eri_semantic]
     imported: *baselines
     reference: eri_lexical
-    ratings: {model: "batch:large", rubric: ericommitter, systems: [eri_zero_shot, eri_fixed, eri_lexical, eri_semantic]}
+    claims: {paper: ericommitter, judge: "batch:large"}
 
   replay:
     sources:

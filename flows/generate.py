@@ -3,7 +3,7 @@
 import socket
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from statistics import mean
 from typing import TypeVar
@@ -18,6 +18,7 @@ from commitwright.evaluation.systems import load_system
 from commitwright.evaluation.unanswered import Unanswered
 from commitwright.models.base import PromptFormat
 from commitwright.models.cache import CachedBackend, CacheMiss, CacheOnlyBackend, key_of, save_replies
+from commitwright.models.repeat import Repeat
 from commitwright.models.replies import first_line
 from commitwright.store import Store
 from flows.cluster import MODEL_IN_USE
@@ -25,6 +26,7 @@ from flows.pool import Result, in_parallel
 from flows.project.backends import backend_named
 from flows.project.params import Runtime
 from flows.project.run import cache_folder
+from flows.spending import metered
 
 Asked = TypeVar("Asked")
 
@@ -37,7 +39,8 @@ class NamedModel:
     """A model that any process can open. Keys stay in the environment of each."""
 
     name: str
-    runtime: Runtime
+    runtime: Runtime = field(hash=False)
+    repeat: int = 0
     host: str = socket.gethostname()
 
 
@@ -51,11 +54,12 @@ def backend_of(model: NamedModel) -> CachedBackend:
     """SQLite cannot be shared between machines, so each other one has a file of its own."""
     here = socket.gethostname()
     store = open_replies(_REPLIES if here == model.host else f"replies-{here}.sqlite")
-    return CachedBackend(backend_named(model.name, model.runtime), store, exact=True)
+    backend = metered(backend_named(model.name, model.runtime), model.name, model.runtime)
+    return CachedBackend(Repeat(backend, model.repeat), store, exact=True)
 
 
-def unanswered_by(model: str, runtime: Runtime) -> Unanswered:
-    return Unanswered(backend_named(model, runtime), open_replies(), exact=True)
+def unanswered_by(model: str, runtime: Runtime, repeat: int = 0) -> Unanswered:
+    return Unanswered(backend_named(model, runtime), open_replies(), exact=True, repeat=repeat)
 
 
 def generate(

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from commitwright.errors import CommitwrightError
+from commitwright.evaluation.predictions import read_predictions
 from commitwright.evaluation.unanswered import TakesBatches
 from commitwright.models import batch
 from commitwright.models.cache import save_replies
@@ -24,7 +25,7 @@ _USAGE = """usage: stages/python stages.batch export|export-judge FILE_OR_FOLDER
 
 
 def export_writers(path: Path, corpora: Sequence[str]) -> None:
-    with _selected(corpora) as runs:
+    with selected(corpora) as runs:
         writers = [
             (run, name)
             for run in runs
@@ -39,16 +40,21 @@ def export_writers(path: Path, corpora: Sequence[str]) -> None:
 
 
 def export_judge(path: Path, corpora: Sequence[str]) -> None:
-    with _selected(corpora) as runs:
-        if not (judges := [(run, run.corpus.judge.model) for run in runs if run.corpus.judge]):
+    with selected(corpora) as runs:
+        if not any(run.corpus.judge or (run.corpus.claims and run.corpus.claims.judge) for run in runs):
             raise CommitwrightError("no selected corpus has a `judge` in params.yaml")
         run_dvc("report")
-        requests = {
-            f"{run.name}-judge-{rubric}": judges_requests(run, model, study)
-            for run, model in judges
-            for rubric, study in studies_for(run).items()
-        }
-        _write(requests, path)
+        _write({f"{run.name}-judge-{rubric}": bodies for run in runs for rubric, bodies in _to_judge(run)}, path)
+
+
+def _to_judge(run: Run) -> Iterator[tuple[str, dict[str, Any]]]:
+    if judge := run.corpus.judge:
+        yield from ((rubric, judges_requests(run, judge.model, study)) for rubric, study in studies_for(run).items())
+    if (claims := run.corpus.claims) and claims.judge:
+        from stages.claims import uncached_ratings
+
+        predictions = read_predictions(run.data("predictions.json"))
+        yield claims.paper, uncached_ratings(run, claims, claims.judge, predictions).bodies
 
 
 def import_answers(path: Path) -> None:
@@ -60,7 +66,8 @@ def import_answers(path: Path) -> None:
 
 
 @contextmanager
-def _selected(corpora: Sequence[str]) -> Iterator[list[Run]]:
+def selected(corpora: Sequence[str]) -> Iterator[list[Run]]:
+    """The runs of the corpora named, which DVC takes for the selected ones until the block ends."""
     with editing.sole_editor(), editing.changed({"selected": list(corpora)}) if corpora else nullcontext():
         params = load()
         yield [Run(name, params) for name in params.selected]

@@ -1,5 +1,6 @@
 """Measures every message against the real one."""
 
+import json
 import sys
 from typing import Any
 
@@ -11,7 +12,7 @@ from commitwright.changes.grounding import evidence
 from commitwright.conventions import CONVENTIONS, split
 from commitwright.evaluation.metrics import wordnet
 from commitwright.evaluation.metrics.eri import eri_scores
-from commitwright.evaluation.metrics.statistics import Outcome, measure
+from commitwright.evaluation.metrics.statistics import FURTHER_REPEATS, Outcome, measure
 from flows.project.run import Run, stage
 
 
@@ -22,20 +23,26 @@ def main(run: Run) -> None:
     shown = {commit["id"]: evidence(parse(commit["diff"])) for commit in test}
     conventions = _conventions(run, test)
     rows, as_in_paper = [], any(source.mcmd for source in run.corpus.sources)
+
+    def measured(commit: dict[str, Any], message: str, example_type: str | None) -> dict[str, float]:
+        convention = conventions[commit["id"]]
+        types = CONVENTIONS[convention].TYPES if run.corpus.filters.format else ()
+        body = commit["body"] if run.corpus.sources[commit["source"]].git else None
+        outcome = Outcome(message, commit["message"], convention, shown[commit["id"]], types, example_type, body)
+        papers = eri_scores(message.partition("\n")[0], commit["message"]) if as_in_paper else {}
+        return measure(outcome, synonyms) | papers
+
     for system in tqdm(run.corpus.scored, "scoring", unit="system"):
-        predicted = pl.read_parquet(run.messages(system))
-        written = predicted.select("id", "message", "example_type").rows_by_key("id", unique=True)
+        predicted = pl.read_parquet(run.messages(system)).rows_by_key("id", named=True, unique=True)
         for commit in test:
-            message, example_type = written[commit["id"]]
-            convention = conventions[commit["id"]]
-            types = CONVENTIONS[convention].TYPES if run.corpus.filters.format else ()
-            body = commit["body"] if run.corpus.sources[commit["source"]].git else None
-            outcome = Outcome(message, commit["message"], convention, shown[commit["id"]], types, example_type, body)
-            line = message.partition("\n")[0]
+            written, convention = predicted[commit["id"]], conventions[commit["id"]]
+            messages = [written["message"], *written.get("further_messages", ())]
+            first, *further = (measured(commit, message, written["example_type"]) for message in messages)
+            line = messages[0].partition("\n")[0]
             labels = {"true_type": split(commit["message"], convention).type, "type": split(line, convention).type}
             place = {key: commit[key] for key in ("id", "repo", "group")}
-            papers = eri_scores(line, commit["message"]) if as_in_paper else {}
-            rows.append({"system": system, **place, **labels, **measure(outcome, synonyms), **papers})
+            repeats = {FURTHER_REPEATS: json.dumps(further)} if further else {}
+            rows.append({"system": system, **place, **labels, **first, **repeats})
     pl.DataFrame(rows, infer_schema_length=None).write_parquet(run.data("statistics.parquet"))
 
 

@@ -15,12 +15,9 @@ from commitwright.errors import CommitwrightError
 from commitwright.evaluation.systems import SYSTEMS
 from commitwright.models.base import Backend, PromptFormat
 from flows.project.backends import backend_named
-from flows.project.params import checking
+from flows.project.params import WHOLE_DIFF, checking
 from flows.project.run import Run
 from stages.dependencies import code_hashes
-
-WHOLE_DIFF = 10**12
-"""The room for a diff that has no limit."""
 
 
 def system_plan(run: Run, name: str) -> dict[str, Any] | None:

@@ -12,6 +12,7 @@ from commitwright.evaluation import documents
 from commitwright.models import split_name
 from commitwright.models.base import Reply
 from commitwright.models.cache import key_of, save_replies
+from commitwright.models.repeat import repeat_identity
 from flows.generate import open_replies
 from flows.project.backends import backend_named
 from flows.project.run import Run
@@ -50,14 +51,18 @@ class TrackedAnswers:
         if unanswered:
             raise CommitwrightError(
                 f"{self.name}: {self.model} has not answered {len(unanswered)} requests. Export them with"
-                f" `stages/python stages.batch {export_command} FOLDER {self.run.name}`, and import the answers with"
-                " `stages/python stages.batch import FILE`"
+                f" `make batch-{export_command} CORPUS={self.run.name}`, and import the answers with"
+                " `make batch-import FROM=FILE`"
             )
 
-    def keep(self, exchanges: Iterable[Exchange]) -> None:
+    def keep(self, *repeats: Iterable[Exchange]) -> None:
         """Replaces the file, so that it holds only the answers that the results come from."""
         if self.is_kept:
             identity = backend_named(self.model, self.run.params.runtime).identity
-            replies = {key_of(identity, request): reply for request, reply in exchanges}
+            replies = {
+                key_of(repeat_identity(identity, repeat), request): reply
+                for repeat, exchanges in enumerate(repeats)
+                for request, reply in exchanges
+            }
             self._path.parent.mkdir(parents=True, exist_ok=True)
             disk.write(self._path, documents.as_json(_Answers(identity, dict(sorted(replies.items())))))

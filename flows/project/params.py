@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 PATH = Path("params.yaml")
 MAX_EXAMPLES = 10
+WHOLE_DIFF = 10**12
+"""The room that a diff gets where `diff_chars` is null."""
 
 
 class Pool(Section):
@@ -42,13 +44,11 @@ class Judge(Section):
     """The system that the reference is compared with, by preference."""
 
 
-class Ratings(Section):
-    """A paper's rating protocol, with a model in place of its raters."""
-
-    model: str
-    rubric: Literal["thesis", "ericommitter"]
-    systems: list[str] = Field(min_length=2)
-    commits: PositiveInt = 50
+class Claims(Section):
+    paper: Literal["thesis", "ericommitter"]
+    judge: str | None = None
+    """The model that stands in for the paper's raters."""
+    rated_commits: PositiveInt = 50
 
 
 class Requests(Section):
@@ -71,7 +71,7 @@ class Corpus(Section):
     """In place of `writer.model`."""
     writer: Requests = Requests()
     judge: Judge | None = None
-    ratings: Ratings | None = None
+    claims: Claims | None = None
     pool: Pool = Pool()
     curate: bool = False
     compare_classifiers: bool = True

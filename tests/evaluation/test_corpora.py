@@ -105,3 +105,13 @@ def test_sources_can_give_their_sides_and_their_windows():
     one_each = commits(30).with_columns(repo=(pl.col("time") % 3).cast(pl.String))
     replayed, _ = divided(one_each, Split(by="replay", test=2, valid=1), sources)
     assert replayed.filter(split="test")["time"].to_list() == [26, 27, 28, 29]
+
+
+def test_no_wording_of_a_test_message_stays_in_the_pool():
+    worded = pl.Series(f"fix: number {n}" if n < 80 else f"Fix:  Number {n - 80}." for n in range(100))
+    all_kept, _ = divided(commits(100).with_columns(message=worded), Split())
+    sides, dropped = divided(commits(100).with_columns(message=worded), Split(drop_test_messages=True))
+    numbers = sides.select(tested=pl.col("split") == "test", number=pl.col("message").str.extract(r"(\d+)"))
+    assert not set(numbers.filter(tested=True)["number"]) & set(numbers.filter(tested=False)["number"])
+    assert sides.filter(split="test").equals(all_kept.filter(split="test"))
+    assert 0 < dropped["drop_test_messages"] == 100 - sides.height <= 20

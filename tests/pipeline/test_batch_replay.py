@@ -40,7 +40,7 @@ def test_it_hides_its_test_messages_and_is_scored_again_from_tracked_answers(pip
         ]
         (tmp_path / "answers.jsonl").write_text("\n".join(map(json.dumps, answers)))
         missing = pipeline.run("stages/python", *stage_of[action], status=1)
-        assert f"stages.batch {action} FOLDER replay_large" in missing
+        assert f"make batch-{action} CORPUS=replay_large" in missing
         pipeline.run("stages/python", "stages.batch", "import", tmp_path / "answers.jsonl")
         return {name.removeprefix("replay_large-"): json.dumps(requests) for name, requests in files.items()}
 

@@ -101,7 +101,7 @@ def test_nothing_is_claimed_for_replies_of_version_0_1_0(request, capsys):
         cache.execute("UPDATE entries SET value = ?", (reply,))
     settings, replies = recorded()
     assert replies == [{"answered_by": None, "sent": None, "count": 2}]
-    assert settings.keys() == {"model", "rendering", "trial_commits", "diff_chars"}
+    assert settings.keys() == {"model", "rendering", "trial_commits", "diff_chars", "repeats"}
     assert "2 cached replies do not say" in capsys.readouterr().out
 
 

@@ -48,7 +48,21 @@ def score_table(scores: Mapping[str, Mapping[str, Any]]) -> str:
         )
     count = min(system["n"] for system in scores.values())
     note = " That is only a smoke test: too few to compare systems." if count < SMOKE_TEST_BELOW else ""
-    return f"{markdown(rows)}\n\n{count} test commit{'s' * (count != 1)}.{note}"
+    return f"{markdown(rows)}\n\n{count} test commit{'s' * (count != 1)}.{note}{_repeats_table(scores)}"
+
+
+def _repeats_table(scores: Mapping[str, Mapping[str, Any]]) -> str:
+    repeated = {name: system for name, system in scores.items() if "repeats" in system["subject_rouge_l"]}
+    if not repeated:
+        return ""
+    shown = {"subject_rouge_l": "subject ROUGE-L"} | {
+        key: name for key, name in columns(repeated).items() if key in SCORES
+    }
+    rows = [["system", "repeats", *shown.values()]]
+    for name, system in repeated.items():
+        cells = ("{mean:.1f} ({sd:.1f})".format(**system[key]["repeats"]) for key in shown)
+        rows.append([labelled(name), str(len(system["subject_rouge_l"]["repeats"]["values"])), *cells])
+    return f"\n\nThat is the first repeat. Over all repeats, the mean (and standard deviation) is:\n\n{markdown(rows)}"
 
 
 def columns(scores: Mapping[str, Mapping[str, Any]]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Finds the requests of a job that the reply cache cannot answer, so that they can go into a batch file."""
+"""Finds the requests of a job that the reply cache cannot answer, for a batch file or an estimate of its price."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeVar, runtime_checkable
@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 from commitwright.errors import CommitwrightError
 from commitwright.models.base import Backend, Request
 from commitwright.models.cache import CacheMiss, CacheOnlyBackend
+from commitwright.models.repeat import Repeat
 from commitwright.store import Store
 
 Asked = TypeVar("Asked")
@@ -18,14 +19,21 @@ class TakesBatches(Protocol):
 
 
 class Unanswered:
-    def __init__(self, backend: Backend, replies: Store, *, exact: bool = False) -> None:
+    def __init__(self, backend: Backend, replies: Store, *, exact: bool = False, repeat: int = 0) -> None:
         if not isinstance(backend, TakesBatches):
             raise CommitwrightError(f"a batch is for an endpoint's model or for batch:NAME, not {backend.identity}")
         self._batch_body = backend.batch_body
-        self.cached = CacheOnlyBackend(backend, replies, exact=exact)
+        self.cached = CacheOnlyBackend(Repeat(backend, repeat), replies, exact=exact)
         """The back end for the job to ask. It sends nothing."""
-        self.bodies: dict[str, dict[str, Any]] = {}
+        self.requests: dict[str, Request] = {}
         """By their key in the reply cache."""
+
+    @property
+    def bodies(self) -> dict[str, dict[str, Any]]:
+        """The requests as a batch holds them."""
+        if any(request.rendering != "chat" for request in self.requests.values()):
+            raise CommitwrightError(f"a batch holds only chats, and {self.cached.identity} gets completions")
+        return {key: self._batch_body(request) for key, request in self.requests.items()}
 
     def map(self, ask: Callable[[Asked], Result], items: Sequence[Asked]) -> list[Result]:
         """Gives the results of the items that the cache answers, and notes the request of each other one."""
@@ -34,9 +42,5 @@ class Unanswered:
             try:
                 results.append(ask(item))
             except CacheMiss as miss:
-                if miss.request.rendering != "chat":
-                    raise CommitwrightError(
-                        f"a batch holds only chats, and {self.cached.identity} gets completions"
-                    ) from None
-                self.bodies[miss.key] = self._batch_body(miss.request)
+                self.requests[miss.key] = miss.request
         return results

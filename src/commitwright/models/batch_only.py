@@ -36,5 +36,5 @@ class BatchOnlyBackend:
     def _no_endpoint(self) -> CommitwrightError:
         return CommitwrightError(
             f"batch:{self.model} has no endpoint, and answers only through batch files. Export the requests with"
-            " `commitwright study judge STUDY --export FILE`, or in the pipeline with `stages.batch`"
+            " `commitwright study judge STUDY --export FILE`, or in the pipeline with `make batch-export`"
         )

@@ -19,6 +19,8 @@ from commitwright.evaluation.metrics.tokens import normalised, spaced, tokens
 
 BLEU_ORDERS = range(1, 5)
 BLEU_COUNTS = (*(f"{part}_{order}" for part in ("matches", "total") for order in BLEU_ORDERS), "size", "reference_size")
+FURTHER_REPEATS = "further_repeats"
+"""In a run with repeats, the column that lists a commit's statistics in each one after the first, as JSON."""
 
 _BLEU = {"bleu": BLEU(effective_order=True), "bleu_lower": BLEU(effective_order=True, lowercase=True)}
 
