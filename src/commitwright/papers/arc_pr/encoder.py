@@ -21,7 +21,7 @@ from commitwright.store import fingerprint
 Labelled = Sequence[tuple[str, str]]
 """Pairs of diff and type."""
 
-_TRAINING_VERSION = 2  # raise it when the training code changes, so that no run resumes from an older state
+_TRAINING_VERSION = 3  # raise it when the training code changes, so that no run resumes from an older state
 _HUNK_NUMBERS = re.compile(r"^@@ [-+0-9, ]+ @@", re.M)
 _FILE_HEADING = re.compile(r"^diff --git a/.* b/(.*)$", re.M)
 _LINE_CHARS, _CHARS_PER_TOKEN = 200, 3

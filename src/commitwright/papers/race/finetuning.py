@@ -13,7 +13,7 @@ from commitwright.papers.onednn import with_onednn
 from commitwright.papers.race.network import EncoderTexts, Race
 from commitwright.store import fingerprint
 
-_TRAINING_VERSION = 1  # raise it when the training code changes, so that no run resumes from an older state
+_TRAINING_VERSION = 2  # raise it when the training code changes, so that no run resumes from an older state
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ Answers = dict[str, dict[str, list[bool]]]
 """By model, then question."""
 
 _YES_THRESHOLD = 0.5
-_TRAINING_VERSION = 2  # raise it when the training code changes, so that no run resumes from an older state
+_TRAINING_VERSION = 3  # raise it when the training code changes, so that no run resumes from an older state
 
 
 def train_and_score(labels: Path, encoder_name: str, epochs: int, work: Path, checkpoint: Path) -> dict[str, Any]:
