@@ -69,4 +69,5 @@ def test_it_hides_its_test_messages_and_is_scored_again_from_tracked_answers(pip
     pipeline.run("stages/python", *stage_of["export"])
     pipeline.run("stages/python", *stage_of["export-judge"])
     assert tracked == {path: path.read_text() for path in tracked}
+    assert re.search(r"total +\| +\| 0 ", pipeline.run("stages/python", "stages.estimate"))
     assert not endpoint.requests
