@@ -6,7 +6,7 @@ INSTALLED := .venv/installed
 NODE_TOOLS := tests/tools/node_modules/installed
 PYTEST := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= .venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-.PHONY: install repro serve preset ablation test drills lint docs benchmark
+.PHONY: install repro serve preset ablation test drills lint docs benchmark gpu-check
 .PHONY: estimate batch-export batch-export-judge batch-import compare claims
 
 repro: $(INSTALLED)
@@ -58,6 +58,9 @@ docs: $(INSTALLED)
 
 benchmark: $(INSTALLED)
 	@stages/python benchmarks $(PARTS)
+
+gpu-check: $(INSTALLED)
+	@stages/python benchmarks.gpu
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
