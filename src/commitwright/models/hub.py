@@ -157,10 +157,17 @@ def pretrained(kind: Any, model: str, **options: Any) -> Any:
     source = str(Path(model).expanduser())
     try:
         try:
-            return kind.from_pretrained(source, local_files_only=True, **options)
+            return _usable(kind.from_pretrained(source, local_files_only=True, **options))
         except (OSError, ValueError):
             if "Tokenizer" not in kind.__name__:
                 announce_download(model)
-            return kind.from_pretrained(source, **options)
+            return _usable(kind.from_pretrained(source, **options))
     except (OSError, ValueError) as error:
         raise CommitwrightError(f"cannot load '{model}': {str(error).splitlines()[0]}") from error
+
+
+def _usable(loaded: Any) -> Any:
+    """From a model's configuration alone, transformers makes a tokenizer that reads every word as unknown."""
+    if hasattr(loaded, "get_vocab") and not any(map(str.isalnum, loaded.get_vocab())):
+        raise ValueError("its tokenizer has no vocabulary")
+    return loaded
