@@ -192,7 +192,7 @@ corpora:
         rev: "527e1df9296e4b6d56dc665788ce558558b480c6"
         convention: angular
     filters: {format: null, drop_bots: true, drop_routine: true, newest: 1000}
-    split: {by: replay, test: 15, every: 6, valid: 0}
+    split: {by: replay, skip: 3, test: 15, every: 6, valid: 0}
     model: "batch:large"
     writer: {diff_chars: 24000, max_tokens: 100}  # arc_pr gets as much of the diff as the command's systems
     systems: [floor, draft, recent, arc_pr, commitwright]
