@@ -89,6 +89,47 @@ def test_the_users_own_hooks_path_goes_on_working(project, config, form):
     assert config.read_bytes() == before
 
 
+@pytest.mark.parametrize("place", ["main", "worktree", "global folder"])
+def test_a_hook_that_asks_git_for_its_folder_finds_its_parts(config, tmp_path, monkeypatch, place):
+    monkeypatch.setenv("TMPDIR", str(temporary := tmp_path / "temporary"))
+    temporary.mkdir()
+    repo, other = Repository.create(tmp_path / "app [old]"), Repository.create(tmp_path / "other")
+    repo.commit("chore: start", NEW_READER)
+    folder = tmp_path / "mine" if place == "global folder" else repo.path / ".git/hooks"
+    if place == "global folder":
+        repo.git("config", "--global", "core.hooksPath", str(folder))
+    if place == "worktree":
+        repo.git("worktree", "add", "-q", str(tmp_path / "tree"))
+        repo = Repository(tmp_path / "tree")
+    other.git("config", "core.hooksPath", "theirs")
+    program(
+        folder / "pre-commit", '#!/bin/sh\nfind "$(git rev-parse --git-path hooks)" -name guard | xargs -I{} sh {}\n'
+    )
+    program(folder / "parts/guard", f"unset GIT_DIR; git -C {other.path} config core.hooksPath; exit 1\n")
+    repo.cli("hook", "install", "--global", cwd="..")
+    done = commit(repo, "--allow-empty", "-m", "x")
+    assert (done.returncode, done.stderr, list(temporary.iterdir())) == (1, "theirs\n", [])
+
+
+@pytest.mark.parametrize("key", ["core.hooksPath", "lfs.storage", "no.setting"])
+def test_a_push_uploads_large_files_wherever_the_hooks_would_be(project, tmp_path, monkeypatch, key):
+    program(tmp_path / "bin/git-lfs", '#!/bin/sh\necho "$1" >> .git/ran\n')
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    shutil.rmtree(project.path / ".git/hooks", ignore_errors=True)
+    (project.path / (".git/elsewhere" if key == "lfs.storage" else ".git/lfs")).mkdir()
+    project.git("config", "--global", key, str(tmp_path / "bin"))
+    project.cli("hook", "install", "--global", cwd="..")
+    if project.git("config", "hook.commitwright.event", check=False).returncode == 0:
+        pytest.skip("with this git, nothing keeps Git LFS from installing its own hooks")
+    project.git("push", str(Repository.create(tmp_path / "server", "--bare").path), "main")
+    assert ran(project) == ["pre-push"]
+
+
+def test_no_installer_may_write_over_a_script(hooked, config):
+    scripts = [path for path in (config.parent / "commitwright/git/hooks").iterdir() if path.is_file()]
+    assert {path.stat().st_mode & 0o777 for path in scripts} == {0o555}
+
+
 def test_deleting_our_folder_switches_no_hook_off(hooked, config):
     program(hook_path(hooked).with_name("pre-commit"), NOTE)
     (config.parent / "commitwright").rename(config.parent / "trash")
@@ -143,6 +184,7 @@ def test_lefthook_updates_its_own_hooks_and_not_ours(project, config, node_modul
 def test_another_programs_file_among_ours_is_named_and_never_deleted(hooked, config):
     folder = Path(config.parent, "commitwright/git/hooks")
     folder.chmod(0o755)
+    (folder / "pre-push").unlink(missing_ok=True)
     theirs = program(folder / "pre-push", NOTE)
     assert hook_state(hooked).startswith("BROKEN")
     assert str(theirs) in hooked.cli("hook", "install", "--global", status=1).stderr

@@ -20,7 +20,9 @@ REPAIR = "run `commitwright hook install --global`"
 
 _HOOKS_IN_CONFIG_SINCE = (2, 54)
 _MARK = "# Written by `commitwright hook install --global`. Each install replaces this file.\n"
-_OWN_CONFIG = "own.gitconfig"
+_CONFIG = "hook.gitconfig"
+_READ_ONLY = 0o555
+"""Installers write to the folder that git names, and their hook would then run in place of every repository's."""
 _ALL_HOOKS = """
 applypatch-msg pre-applypatch post-applypatch pre-commit pre-merge-commit prepare-commit-msg commit-msg post-commit
 pre-rebase post-checkout post-merge pre-push pre-receive update proc-receive post-receive post-update
@@ -42,20 +44,26 @@ if [ -z "$own" ]; then
   fi
 fi
 """
-_RUN_OWN = """\
-if [ -x "$own/${0##*/}" ]; then
-  if [ "$own" = .git/hooks ]; then
-    # A hook that asks git for this repository's hooks folder, as lefthook does to update it, must not get ours.
-    count=${GIT_CONFIG_COUNT:-0}
-    export GIT_CONFIG_COUNT=$((count + 1)) "GIT_CONFIG_KEY_$count=includeIf.gitdir:$PWD/.git.path"
-    export "GIT_CONFIG_VALUE_$count=${0%/*}/../own.gitconfig"
+_RUN_OWN = r"""if [ -x "$own/${0##*/}" ]; then
+  # A hook that asks git for this repository's hooks folder, to find its parts or to update itself, must not get ours.
+  if git_dir=$(git rev-parse --absolute-git-dir 2>/dev/null) && override=$(mktemp); then
+    trap 'rm -f "$override"' EXIT
+    trap 'exit 1' HUP INT TERM
+    git config --file "$override" core.hooksPath "$(CDPATH= cd -- "$own" && pwd)"
+    count=${GIT_CONFIG_COUNT:-0} pattern=$(printf '%s\n' "$git_dir" | sed 's/[[*?\\]/\\&/g')
+    export GIT_CONFIG_COUNT=$((count + 1)) "GIT_CONFIG_KEY_$count=includeIf.gitdir:$pattern.path"
+    export "GIT_CONFIG_VALUE_$count=$override"
   fi
-  exec "$own/${0##*/}" "$@"
+  "$own/${0##*/}" "$@"
+  exit
 fi
 """
 _LFS = """\
 # Git LFS would have installed this hook by itself, had it not found this file in its place.
-if [ -d "$own/../lfs" ] && command -v git-lfs >/dev/null; then exec git lfs "${0##*/}" "$@"; fi
+command -v git-lfs >/dev/null || exit 0
+if [ -d "$(git rev-parse --git-common-dir)/lfs" ] || git config lfs.storage >/dev/null; then
+  exec git lfs "${0##*/}" "$@"
+fi
 """
 _CHECK_OUT = """\
 # What git does for receive.denyCurrentBranch=updateInstead when there is no such hook.
@@ -86,9 +94,7 @@ def install() -> list[str]:
         for name in _ALL_HOOKS:
             _write_script(name, _forwarder(name))
             lefthook.displaced(hook().with_name(name)).mkdir()  # not even root can move a hook there
-        script.write(_folder() / _OWN_CONFIG, f"{_MARK}[core]\n\thooksPath = .git/hooks\n")
-        # Installers write to the folder that git names, and their hook would then run in place of every repository's.
-        hook().parent.chmod(0o555)
+        hook().parent.chmod(_READ_ONLY)
         settings = {"core.hooksPath": hook().parent.as_posix()}
     else:
         _write_script(call.HOOK, f"own=$(git rev-parse --git-path hooks)\n{_suggestion()}")
@@ -125,7 +131,7 @@ def serves(repo: Repo) -> bool:
 
 def is_our_folder(hooks_path: str) -> bool:
     """By its content, since XDG_CONFIG_HOME may have been another at the install."""
-    return Path(hooks_path).is_absolute() and _MARK in script.read(Path(hooks_path).parent / _OWN_CONFIG)
+    return Path(hooks_path).is_absolute() and _MARK in script.read(Path(hooks_path).parent / _CONFIG)
 
 
 def fault() -> str:
@@ -151,13 +157,14 @@ def _limits(git: Repo) -> list[str]:
     return [
         "git is older than 2.54, so that sets core.hooksPath, to scripts that also run each repository's own hooks",
         "a repository that sets core.hooksPath itself, as husky does, still needs `commitwright hook install`",
-        "start other hook installers with the setting hidden: GIT_CONFIG_GLOBAL=/dev/null pre-commit install",
+        "pre-commit, lefthook and Git LFS now refuse to install hooks, unless you hide the setting from them:"
+        " GIT_CONFIG_GLOBAL=/dev/null pre-commit install",
     ]
 
 
 def _write_script(name: str, body: str) -> None:
     script.write(path := hook().with_name(name), script.SHEBANG + _MARK + body)
-    script.make_executable(path)
+    path.chmod(_READ_ONLY)
 
 
 def _remove_files() -> None:
@@ -166,6 +173,7 @@ def _remove_files() -> None:
         hook().parent.chmod(stat.S_IRWXU | hook().parent.stat().st_mode)
     for path in [_config(), *_files()]:
         if _MARK in script.read(path):
+            path.chmod(stat.S_IRWXU)  # Windows deletes no read-only file
             path.unlink()
     for folder in (*hook().parent.glob("*"), hook().parent, _folder(), _folder().parent):
         with suppress(OSError):  # it is missing, is a file, or holds something else
@@ -198,4 +206,4 @@ def _folder() -> Path:
 
 
 def _config() -> Path:
-    return _folder() / "hook.gitconfig"
+    return _folder() / _CONFIG
