@@ -57,6 +57,15 @@ def test_it_runs_in_an_empty_folder_that_leads_to_no_repository(repo, monkeypatc
     assert not any(str(repo.path) in text for text in (folder, *environment.values()))
 
 
+@pytest.mark.parametrize("entry", [".", "", "bin"])
+def test_a_repositorys_file_is_not_taken_for_the_program(repo, monkeypatch, entry):
+    (repo.path / entry).mkdir(exist_ok=True)
+    (repo.path / entry / "cat").symlink_to(sys.executable)
+    monkeypatch.chdir(repo.path)
+    monkeypatch.setenv("PATH", entry + os.pathsep + os.environ["PATH"])
+    assert answer("command:cat") == REQUEST.prompt
+
+
 def test_the_deadline_ends_its_children_too(family):
     model, pipe = family
     with pytest.raises(CommitwrightError, match="no answer in 1 seconds"):

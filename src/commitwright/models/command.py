@@ -82,7 +82,9 @@ class CommandBackend:
             return Reply(_text(stdout))
 
     def _program(self) -> str:
-        if not (found := shutil.which(self._words[0])):
+        """A name without a folder never means a repository's file, as it would on Windows or with `.` on the PATH."""
+        found = shutil.which(self._words[0], path=os.pathsep.join(filter(os.path.isabs, os.get_exec_path())))
+        if not found or (self._words[0] == self._name and not Path(found).is_absolute()):
             remedy = "give its full path, or run `commitwright setup`"
             name = self._name.partition("=")[0]  # a shell would take NAME=VALUE for a variable
             raise CommitwrightError(f"the model's program '{name}' is not installed, or not executable: {remedy}")
