@@ -111,6 +111,28 @@ def test_a_key_is_stored_privately_and_goes_only_to_its_address(repo, anthropic,
     assert "needs a key in ANTHROPIC_API_KEY" in repo.cli("doctor", env=elsewhere, status=1).stdout
 
 
+@pytest.mark.parametrize("typed", ["", f"new-{KEY}"])
+def test_a_stored_key_is_found_and_can_be_kept_or_replaced(repo, anthropic, config, typed):
+    repo.cli("setup", "--model", "anthropic:claude-haiku-4-5", "--key-stdin", "--no-trial", input=KEY)
+    answers = ("or name", "1"), ("keeps the stored", typed), ("Which model", "1"), ("Go on", "y"), ("the hook?", "n")
+    status, screen = at_terminal(repo, *answers)
+    assert (status, "Anthropic: its key is stored" in screen) == (0, True)
+    assert json.loads(config.with_name("keys.json").read_text())["keys"] == {anthropic.url: typed or KEY}
+
+
+def test_a_key_beside_a_base_url_is_not_passed_off_as_openais(repo, endpoint):
+    found = repo.cli("setup", "--list", env={"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": endpoint.url}).stdout
+    assert "OPENAI_API_KEY is set, but may be for your base URL" in found
+
+
+def test_a_program_is_saved_by_its_full_path_and_only_if_it_exists(repo, config):
+    assert "not installed" in repo.cli("setup", "--no-trial", "--model", "command:./model", status=1).stderr
+    assert not config.exists()
+    (repo.path / "model").touch(0o755)
+    repo.cli("setup", "--no-trial", "--model", "command:./model -m 'a b'")
+    assert tomllib.loads(config.read_text()) == {"model": f"command:{repo.path}/model -m 'a b'"}
+
+
 def test_a_provider_that_is_set_up_is_reached_though_a_base_url_is_set(repo, endpoint, monkeypatch):
     monkeypatch.delenv("COMMITWRIGHT_GROQ_URL")
     monkeypatch.setenv("OPENAI_BASE_URL", f"{endpoint.url}/own")

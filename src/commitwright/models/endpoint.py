@@ -13,7 +13,7 @@ from commitwright.errors import CommitwrightError
 from commitwright.models import BackendOptions, formats_of, ollama_api, openai_api, sampling, split_name, transport
 from commitwright.models.base import PromptTooLong, Reply, Request
 from commitwright.models.dialect import COMPLETIONS_FIELD, TEMPLATED_COMPLETIONS, Dialect
-from commitwright.models.keys import stored_key
+from commitwright.models.keys import STORED_KEY, stored_key
 from commitwright.models.openai_api import PARSE_ERRORS, ApiError
 from commitwright.models.providers import DEFAULT_KEY_VARIABLE, PROVIDERS
 from commitwright.models.retry import AttemptTimeout, Retrier, RetryableError
@@ -49,7 +49,7 @@ def key_for(found: Route, api_key: str | None) -> tuple[str | None, str]:
     if key and variable == DEFAULT_KEY_VARIABLE and key != os.environ.get(variable):
         return key, "the api_key setting"
     if not key and found.prefix and (stored := stored_key(found.address)):
-        return stored, "what was typed into `commitwright setup`"
+        return stored, STORED_KEY
     return key, variable
 
 

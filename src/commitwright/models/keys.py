@@ -8,6 +8,8 @@ from commitwright import disk
 from commitwright.errors import CommitwrightError
 from commitwright.folders import user_file
 
+STORED_KEY = "what `commitwright setup` stored, which its --key-stdin replaces"
+
 _SERVICE = "commitwright"
 _FORMAT = 1
 _OWNER_ONLY = 0o600
@@ -16,6 +18,11 @@ _OWNER_ONLY = 0o600
 def keys_file() -> Path:
     """It also notes, with null, which keys are in the keyring, so that only their users wait for its import."""
     return user_file().with_name("keys.json")
+
+
+def has_stored_key(address: str) -> bool:
+    """Does not open the keyring."""
+    return address in _read()
 
 
 def stored_key(address: str) -> str | None:

@@ -41,10 +41,13 @@ diff --git a/cart.py b/cart.py
      return sum(item.price for item in items) / len(items)
 """
 _WHAT_IS_SENT = """
-For each message, these go to {}:
-  - the change, without excluded files, and with the secrets that can be found hidden
-  - messages and parts of earlier commits, the branch's name, and your hints and instructions
-`commitwright suggest --show-prompt` prints all of it. Setup itself sends only a made-up diff."""
+The recipient is {}.
+For each message, it gets:
+  - the change, without excluded files and the secrets that can be found
+  - messages and parts of earlier commits
+  - the branch's name, and your hints and instructions
+`commitwright suggest --show-prompt` prints all of it.
+Setup itself sends only a made-up diff."""
 
 
 @click.command("setup")
@@ -112,7 +115,7 @@ def _split(provider: str | None, model: str | None) -> tuple[str | None, str | N
 
 def _listing(session: Session, provider: str | None, url: str | None, key_stdin: bool) -> list[str]:
     if provider is None:
-        return [str(offer) for offer in offers(session.settings.get("providers", {}))]
+        return [str(offer) for offer in offers(session.settings)]
     if provider in PROVIDERS:
         return Account(session, provider, url, read_key() if key_stdin else "").models()
     return models_of(PROGRAMS.get(provider, ""))
@@ -121,7 +124,7 @@ def _listing(session: Session, provider: str | None, url: str | None, key_stdin:
 def _ask_for_provider(session: Session) -> str:
     if not at_terminal():
         raise click.UsageError("there is no terminal to ask on, so give --provider; --list prints what is found")
-    found = offers(session.settings.get("providers", {}))
+    found = offers(session.settings)
     tell("What should write your commit messages?")
     while True:
         name = pick("Its number or name", "--provider", [offer.name for offer in found], list(map(str, found))).lower()
@@ -175,7 +178,7 @@ def _warn_of_variables(prefix: str, choice: Choice) -> None:
 
 def _accepts_hook() -> bool:
     with suppress(CommitwrightError):
-        question = f"Install the hook in {here().path}, so that `git commit` opens with a message?"
-        return click.confirm(question, default=False, err=True)
+        tell(f"The hook has `git commit` open with a message in {here().path}.")
+        return click.confirm("Install the hook?", default=False, err=True)
     tell("In a repository, `commitwright hook install` has `git commit` open with a message.")
     return False

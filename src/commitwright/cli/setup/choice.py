@@ -1,8 +1,10 @@
 """Completes the user's choice of a provider or a program into a back end and the settings that name it."""
 
 import re
+import shlex
 import sys
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -15,8 +17,10 @@ from commitwright.folders import user_cache
 from commitwright.models import BackendOptions, open_backend, split_name
 from commitwright.models.agents import AGENTS, models_of, prepare_command
 from commitwright.models.base import Backend
+from commitwright.models.command import split_command
 from commitwright.models.endpoint import EndpointBackend, key_for
-from commitwright.models.providers import PROVIDERS
+from commitwright.models.keys import STORED_KEY
+from commitwright.models.providers import PROVIDERS, Provider
 from commitwright.models.routing import Route, completed_url, url_of
 from commitwright.models.transport import is_this_machine
 
@@ -41,17 +45,12 @@ class Account:
         get, provider = session.settings.get, PROVIDERS[prefix]
         url = completed_url(prefix, url) if url else url_of(prefix, get("providers", {}))
         self.route = Route(prefix, "", url or completed_url(prefix, ask("Its URL", "--url")))
-        key, self._key_source = typed_key, "the key that you typed"
-        if not key:
-            key, self._key_source = _known_key(session, self.route)
-        if not key and (provider.hosted or not provider.url):
-            question = "Its API key, which is not shown" + ("" if provider.hosted else " (Enter for none)")
-            flag = f"--key-stdin, or set {provider.key_variable}"
-            key = typed_key = ask(question, flag, secret=True, optional=not provider.hosted)
-            self._key_source = "the key that you typed"
+        key, source = ("", "") if typed_key else _known_key(session, self.route)
+        typed_key = typed_key or _ask_for_key(provider, source if key else "")
+        self._key_source = "the key that you typed" if typed_key else source
         self._typed_key = (self.route.address, typed_key) if typed_key else None
         self._options = BackendOptions(
-            api_key=key,
+            api_key=typed_key or key,
             deadline=TRIAL_SECONDS,
             memory=user_cache() / "endpoints",
             long_running=False,
@@ -94,8 +93,14 @@ def program_choice(program: str, model: str | None) -> Choice:
 
 
 def command_choice(line: str, recipient: str = "your program, and wherever it sends them") -> Choice:
+    """A relative path is saved in full, or each repository could bring a program of its own at that path."""
+    program, *arguments = split_command(line)
+    if Path(program).name != program and not Path(program).is_absolute():
+        line = shlex.join([str(Path(program).absolute()), *arguments])
     name = f"command:{line}"
-    return Choice({"model": name}, open_backend(name, None, None, deadline=TRIAL_SECONDS), recipient)
+    backend = open_backend(name, None, None, deadline=TRIAL_SECONDS)
+    backend.probe()
+    return Choice({"model": name}, backend, recipient)
 
 
 def read_key() -> str:
@@ -103,6 +108,16 @@ def read_key() -> str:
     if not key:
         raise click.UsageError("--key-stdin found no key on stdin")
     return key
+
+
+def _ask_for_key(provider: Provider, known_from: str) -> str:
+    """Empty if no key is needed, or the known one is to be used. A stored key may have expired."""
+    question, flag = "Its API key, which is not shown", f"--key-stdin, or set {provider.key_variable}"
+    if known_from == STORED_KEY:
+        return ask(f"{question} (Enter keeps the stored one)", flag, secret=True, optional=True)
+    if known_from or (provider.url and not provider.hosted):
+        return ""
+    return ask(question + " (Enter for none)" * (not provider.hosted), flag, secret=True, optional=not provider.hosted)
 
 
 def _known_key(session: Session, route: Route) -> tuple[str, str]:
