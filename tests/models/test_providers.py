@@ -180,6 +180,9 @@ def test_a_key_beside_a_base_url_is_for_that_server_alone(endpoint, monkeypatch,
     assert endpoint.received[0][1]["Authorization"] == "Bearer servers-own"
     with pytest.raises(CommitwrightError, match="needs a key in OPENAI_API_KEY"):
         session.backend("openai:gpt-4.1")
+    monkeypatch.setenv("COMMITWRIGHT_OPENAI_URL", endpoint.url)
+    session.backend("openai:gpt-4.1").write(REQUEST)
+    assert endpoint.received[1][1]["Authorization"] == "Bearer servers-own"
 
 
 @pytest.mark.parametrize(

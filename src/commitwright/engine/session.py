@@ -154,13 +154,14 @@ class Session:
     def backend(self, name: str | None = None) -> "Backend":
         """The user's model, unless another is named."""
         from commitwright.models import open_backend
-        from commitwright.models.providers import PROVIDERS
+        from commitwright.models.routing import url_of
 
         name, get = name or self.resolved_model(), self.settings.get
+        url = url_of("openai", get("providers", {})) if name.startswith("openai:") else get("base_url", "")
         return open_backend(
             name,
             get("base_url"),
-            self.settings.api_key_for(PROVIDERS["openai"].url if name.startswith("openai:") else get("base_url", "")),
+            self.settings.api_key_for(url),
             deadline=get("timeout", TIMEOUT_SECONDS),
             memory=user_cache() / "endpoints",
             long_running=False,
