@@ -32,7 +32,7 @@ def without_wip(line: str) -> str:
 
 def telling_words(line: str) -> list[str]:
     """Those that say something about this change. A prefix, a tag and a ticket are not among them."""
-    line = split_tags(without_wip(line))[1]
+    line = split_tags(without_wip(line), "angular")[1]
     if (header := angular.parse(line)) and header.type in angular.TYPES:
         line = header.subject
     for reference in references(line):

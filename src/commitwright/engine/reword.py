@@ -94,7 +94,7 @@ def _reason_to_stay(commit: Commit, selection: Selection) -> str:
 def _with_what_is_missing(message: str, old_subject: str, understood: str) -> str:
     """Moves the old subject into the body, unless its words are in the new message or in a diff that a model read."""
     stems = {word[:_STEM_CHARS] for word in words(f"{message}\n{understood}")}
-    old_subject = split_tags(old_subject)[1]  # the new first line has the tags
+    old_subject = split_tags(old_subject, "angular")[1]  # the new first line has the tags
     scope = header.scope if (header := angular.parse(old_subject)) else ""
     telling = {*telling_words(old_subject), *words(scope)} - _JOINING_WORDS
     if all(word[:_STEM_CHARS] in stems if word.isalpha() else word in message for word in telling):
