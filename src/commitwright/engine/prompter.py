@@ -78,7 +78,9 @@ class Prompter:
         (request, reply), completes = exchanges[0], self.settings.rendering == "completion"
         spent_on_reasoning = reply.cut_off and not clean(reply.text) and self.backend.formats == ("chat",)
         if spent_on_reasoning or (self.strict and fault_of(reply)):
-            room = _TOKENS_TO_REASON if reply.cut_off and not completes else 0
+            # Text that was cut off is more often a model that rambles, which all that room would keep going.
+            more = (request.max_tokens or 0) if clean(reply.text) else _TOKENS_TO_REASON
+            room = more if reply.cut_off and not completes else 0
             request = replace(request, max_tokens=request.max_tokens and request.max_tokens + room, sample=1)
             exchanges.append(Exchange(request, reply := self.backend.write(request)))
         if self.strict and (fault := fault_of(reply)):
