@@ -183,6 +183,9 @@ def test_a_key_beside_a_base_url_is_for_that_server_alone(endpoint, monkeypatch,
     monkeypatch.setenv("COMMITWRIGHT_OPENAI_URL", endpoint.url)
     session.backend("openai:gpt-4.1").write(REQUEST)
     assert endpoint.received[1][1]["Authorization"] == "Bearer servers-own"
+    monkeypatch.setenv("OPENAI_API_KEY", "for-openai")
+    open_session(None, print).backend("tiny").write(REQUEST)
+    assert endpoint.received[2][1]["Authorization"] == "Bearer servers-own"
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,8 @@ class Settings:
     """Each file's patterns, with its name."""
     key_url: str | None = None
     """The `base_url` beside which the `api_key` in force is written."""
+    server_key: str | None = None
+    """The `api_key` that is written beside the `base_url` in force."""
 
     @cached_property
     def exclusions(self) -> Exclusions:
@@ -52,7 +54,9 @@ class Settings:
         return self.values.get(key, default)
 
     def api_key_for(self, url: str) -> str | None:
-        """A key that is written beside a `base_url` is for that server alone."""
+        """A key that is written beside a `base_url` is for that server alone, and that server gets no other."""
+        if self.server_key and _server_of(self.values["base_url"]) == _server_of(url):
+            return self.server_key
         is_anothers = self.key_url and _server_of(self.key_url) != _server_of(url)
         return None if is_anothers else self.values.get("api_key")
 
@@ -85,7 +89,8 @@ def load(top: Path | None, flags: Mapping[str, Any]) -> Settings:
             origins[key] = f"{origins[key]} and {origin}" if adds else origin
     excludes = [(origin, layer["exclude"]) for origin, layer in layers if layer.get("exclude")]
     key_url = dict(layers)[origins["api_key"]].get("base_url") if "api_key" in origins else None
-    return Settings(values, origins, warnings, linters, top, excludes, key_url)
+    server_key = dict(layers)[origins["base_url"]].get("api_key") if "base_url" in origins else None
+    return Settings(values, origins, warnings, linters, top, excludes, key_url, server_key)
 
 
 def _server_of(url: str) -> str:
