@@ -51,11 +51,11 @@ def capture(run: Run, peers: str, folder: Path) -> None:
         for commit, requests in sent["aicommits"].items()
         if requests
     }
-    batch.write_requests(bodies, path := folder / f"{run.name}-aicommits.jsonl", _exported())
+    print(batch.write_requests(bodies, folder / f"{run.name}-aicommits.jsonl", _exported()))
     lengths = {tool: {"version": _version(peers, tool), **_lengths(list(sent[tool].values()))} for tool in _TOOLS}
     silent = {tool: [commit for commit, requests in sent[tool].items() if not requests] for tool in _TOOLS}
     write_json(run.metrics("peer_prompts"), {tool: lengths[tool] | {"sent_nothing": silent[tool]} for tool in _TOOLS})
-    print(f"wrote {len(bodies)} requests to {path}\n{json.dumps(lengths, indent=2)}")
+    print(json.dumps(lengths, indent=2))
 
 
 def import_answers(run: Run, *paths: Path) -> None:

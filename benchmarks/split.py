@@ -141,8 +141,9 @@ def export(set_name: str, folder: Path) -> None:
         for system in NEED_A_MODEL:
             if bodies := Trial(set_name, system, cases).unanswered.bodies:
                 path = folder / f"split-{set_name}-{system}.jsonl"
-                batch.write_requests(bodies, path, Store(cache_folder() / "exported.sqlite"))
-            print(f"{system}: wrote {len(bodies)} requests to {path}" if bodies else f"{system}: all answered")
+                print(batch.write_requests(bodies, path, Store(cache_folder() / "exported.sqlite")))
+            else:
+                print(f"{system}: all answered")
 
 
 def score(set_name: str) -> None:

@@ -80,8 +80,7 @@ def _write(requests: Mapping[str, dict[str, Any]], path: Path) -> None:
     else:
         files = {path: {key: body for bodies in requests.values() for key, body in bodies.items()}}
     for file, bodies in files.items():
-        batch.write_requests(bodies, file, _exported())
-        print(f"wrote {len(bodies)} requests to {file}")
+        print(batch.write_requests(bodies, file, _exported()))
     if not files:
         print("every request has been answered")
 

@@ -43,8 +43,7 @@ def judge_by_batch(study: Study, backend: Backend, answers: Path | None, request
     if not unanswered.bodies:
         return judgement
     if requests:
-        batch.write_requests(unanswered.bodies, requests, _store("exported"))
-        say(f"wrote {len(unanswered.bodies)} requests to {requests}; give their answers to --import")
+        say(batch.write_requests(unanswered.bodies, requests, _store("exported")) + "; give their answers to --import")
     else:
         say(f"{len(unanswered.bodies)} requests to {backend.identity} are unanswered; --export writes them")
     return None

@@ -16,6 +16,7 @@ from commitwright.models.openai_api import INVALID_REQUEST_STATUSES, PARSE_ERROR
 from commitwright.store import Store
 
 _MAX_MEGABYTES = 2048
+_REQUESTS_A_BATCH, _BYTES_A_BATCH = 50_000, 200_000_000
 _CACHE_KEY = re.compile(r"[0-9a-f]{64}")
 
 
@@ -26,15 +27,33 @@ class Answers:
     """For each request that has no reply, the sampling fields that its error names."""
 
 
-def write_requests(bodies: Mapping[str, dict[str, Any]], path: Path, exported: Store) -> None:
-    """An answer does not repeat its request, so `exported` stores each one's sampling settings."""
-    if path.exists():
-        raise CommitwrightError(f"cannot create {path}: File exists")
-    with disk.replacing(path) as partial, partial.open("w", encoding="utf-8") as file:
-        for key, body in bodies.items():
-            request = {"custom_id": key, "method": "POST", "url": "/v1/chat/completions", "body": body}
-            print(json.dumps(request), file=file)
+def write_requests(bodies: Mapping[str, dict[str, Any]], path: Path, exported: Store) -> str:
+    """Says what it wrote. What does not fit one batch goes into further files, from NAME-2.jsonl on.
+
+    An answer does not repeat its request, so `exported` stores each one's sampling settings.
+    """
+    parts = _batches(bodies)
+    paths = [path, *(path.with_stem(f"{path.stem}-{number}") for number in range(2, len(parts) + 1))]
+    if taken := [part for part in paths if part.exists()]:
+        raise CommitwrightError(f"cannot create {taken[0]}: File exists")
+    for part, lines in zip(paths, parts, strict=True):
+        with disk.replacing(part) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(lines)
     exported.put((key, json.dumps(sampling.settings_in(body)).encode()) for key, body in bodies.items())
+    return f"wrote {len(bodies)} requests to {', '.join(map(str, paths))}"
+
+
+def _batches(bodies: Mapping[str, dict[str, Any]]) -> list[list[str]]:
+    batches: list[list[str]] = [[]]
+    size = 0
+    for key, body in bodies.items():
+        line = json.dumps({"custom_id": key, "method": "POST", "url": "/v1/chat/completions", "body": body}) + "\n"
+        if batches[-1] and (len(batches[-1]) == _REQUESTS_A_BATCH or size + len(line) > _BYTES_A_BATCH):
+            batches.append([])
+            size = 0
+        batches[-1].append(line)
+        size += len(line)  # it is all ASCII
+    return batches
 
 
 def read_answers(path: Path, exported: Store) -> Answers:
