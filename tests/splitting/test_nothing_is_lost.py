@@ -178,6 +178,26 @@ def test_edits_that_a_killed_hook_had_put_aside_come_back(tmp_path, model, monke
     assert state(repo) == before
 
 
+@pytest.mark.parametrize(("ending", "lead"), [("kill -KILL 0", "restore with"), ("exit 1", "as before")])
+def test_restoring_keeps_what_git_does_not_track_or_store(repo, model, tmp_path, monkeypatch, ending, lead):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    repo.commit("chore: start", {name: f"{name}\n" for name in ("a", "assumed", "crlf", "deleted", "untracked")})
+    repo.stage({"a": "new\n"})
+    repo.git("rm", "-q", "deleted")
+    repo.git("rm", "-q", "--cached", "untracked")
+    repo.git("update-index", "--assume-unchanged", "assumed")
+    repo.git("config", "core.autocrlf", "input")
+    repo.git("config", "core.safecrlf", "true")
+    for name, content in {"assumed": b"mine\n", "untracked": b"mine too\n", "crlf": b"one\r\ntwo\r\n"}.items():
+        (repo.path / name).write_bytes(content)
+    hook(repo, "pre-commit", f"git checkout -q -- deleted untracked; echo theirs > assumed; {ending}")
+    model.default, before = "=== hunks 1\nfix: one\n=== hunks 2, 3\nfix: two", state(repo)
+    said = repo.cli("split", "--yes", status=1 if "exit" in ending else -signal.SIGKILL, start_new_session=True).stderr
+    assert state(repo) != before
+    run_printed(repo, said, lead)
+    assert state(repo) == before
+
+
 @pytest.mark.parametrize("first_commit", [False, True])
 def test_sigkill_before_any_git_command_loses_nothing(tmp_path, model, first_commit):
     """A stand-in for git kills the command at a chosen call. KILLS=999 tries every one."""

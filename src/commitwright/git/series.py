@@ -17,6 +17,7 @@ from commitwright.git.flags import CommitFlags
 from commitwright.git.message_file import cleanup_for, commit_encoding, encode
 from commitwright.git.prepared import git_path
 from commitwright.git.repo import Repo
+from commitwright.git.snapshot import Snapshot
 
 _OPERATIONS = {"MERGE_HEAD": "merge", "CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
 _COMMIT_HOOKS = ("pre-commit", "prepare-commit-msg", "commit-msg", "post-commit")
@@ -57,9 +58,8 @@ class Series:
             raise CommitwrightError("the change was altered while it was being planned; nothing was committed")
         # Hook managers put unstaged edits aside while they run, and cannot bring them back if they are killed.
         has_hooks = any(os.access(git_path(repo, f"hooks/{name}"), os.X_OK) for name in _COMMIT_HOOKS)
-        files = trees.working_tree(repo) if has_hooks else None
-        restore_files = f"git restore --source={files} --worktree :/"
-        self._notify(f"if this is killed, restore with: {self.undo}" + f" && {restore_files}" * has_hooks)
+        files = Snapshot(repo, self._change) if has_hooks else None
+        self._notify(f"if this is killed, restore with: {self.undo}" + (f" && {files.restore}" if files else ""))
         try:
             for number, step in enumerate(steps, 1):
                 self._commit(step, f"commit {number} of {len(steps)}")
@@ -67,8 +67,8 @@ class Series:
             self._roll_back(steps)
             raise
         finally:
-            if files and trees.working_tree(repo) != files:
-                self._notify(f"files were changed while the hooks ran. To have them as before: {restore_files}")
+            if files and not files.is_current():
+                self._notify(f"files were changed while the hooks ran. To have them as before: {files.restore}")
         return self._made
 
     @property
