@@ -4,9 +4,6 @@ import json
 
 import pytest
 
-from commitwright.changes.diff import parse
-from commitwright.splitting.rules import is_clearly_two
-
 FILLER = "".join(f"step_{n} = {n}\n" for n in range(12))
 RETRY = (
     "def retry_upload(socket):\n    for attempt in range(3):\n        socket.reconnect(attempt)\n    return socket\n"
@@ -58,12 +55,18 @@ def test_one_purpose_stays_one_commit_with_its_test_docs_and_lockfile(project):
     }
     project.stage(files)
     assert planned(project) == [sorted(files)]
-    assert not is_clearly_two(parse(project.git("diff", "--cached")))
+    assert "commitwright split" not in project.cli("commit", "--yes").stderr
 
 
-def test_unrelated_source_files_are_clearly_two(repo):
+def test_commit_mentions_split_for_a_change_that_is_clearly_two(repo):
     repo.stage({"net/upload.py": RETRY, "billing/price.py": PRICE})
-    assert is_clearly_two(parse(repo.git("diff", "--cached")))
+    assert "`commitwright split`" in repo.cli("commit", input="c\n", status=1).stderr
+    assert planned(repo) == [["billing/price.py"], ["net/upload.py"]]
+
+
+def test_a_doubt_names_its_commit(mixed, model):
+    model.default = REPLY.replace("round prices", "add retry_upload")
+    assert "commit 1: check the message: it names retry_upload" in mixed.cli("split", "--dry-run").stderr
 
 
 def test_files_that_history_changes_together_stay_together(repo):
@@ -130,6 +133,31 @@ def test_an_edited_plan_outlasts_its_faults_and_a_rejection(mixed, model):
     assert subjects(mixed, 3)[:2] == ["feat: my own words", "feat: retry uploads"]
     assert mixed.last_message().startswith("test")
     assert len(model.requests) == 1 and not list(mixed.path.glob(".git/commitwright/plans/*"))
+
+
+@pytest.mark.parametrize(
+    ("revised", "expected"),
+    [
+        (
+            "=== hunks 1, 4\nfeat: retry\n=== hunks 2, 3\nfeat: Round prices",
+            "feat: Round prices\n\nTax law.\n\nFixes #7",
+        ),
+        ("=== hunks 1, 4\nfeat: retry\n=== hunks 2, 3\nfeat: round up", "feat: round up\n\nTax law.\n\nFixes #7"),
+        ("=== hunks 1-4\nfeat: extend it", "feat: extend it\n\nTax law.\n\nBad wifi.\n\nFixes #7\n\nAcked-by: Ann"),
+    ],
+)
+def test_feedback_keeps_what_the_user_wrote(mixed, model, revised, expected):
+    model.script, model.default = [REPLY], revised
+    edits = r"s/round prices/Round prices\n\nTax law.\n\nFixes #7/; s/retry uploads/&\n\nBad wifi.\n\nAcked-by: Ann/"
+    mixed.cli("split", input="e\nf\nregroup\nf\nagain\na\n", env={"GIT_EDITOR": f"sed -i '{edits}'"})
+    assert mixed.git("log", "-1", "--format=%B") == expected
+    assert "Acked-by: Ann" in mixed.git("log", "-2")
+
+
+def test_feedback_can_ask_for_a_body_and_a_ticket(mixed, model):
+    model.script = [REPLY, f"{REPLY}\n\nThe network drops.\n\nFixes #7"]
+    mixed.cli("split", input="f\nsay why we retry, and that it fixes #7\na\n")
+    assert mixed.git("log", "-1", "--format=%b") == "The network drops.\n\nFixes #7"
 
 
 def test_a_change_that_is_altered_meanwhile_is_not_committed(mixed, model):

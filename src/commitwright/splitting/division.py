@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from commitwright.changes.diff import Change, parse
@@ -21,6 +21,8 @@ Group = list[Hunk]
 class PlannedCommit:
     hunks: Group
     message: str = ""
+    is_edited: bool = False
+    """Whether the user wrote the message, or a part of it."""
 
 
 Plan = list[PlannedCommit]
@@ -59,7 +61,7 @@ class Division:
         groups = defaultdict(list)
         for hunk in self.hunks:
             groups[position[hunk]].append(hunk)
-        return [PlannedCommit(groups[place], commit.message) for place, commit in enumerate(plan) if groups[place]]
+        return [replace(commit, hunks=groups[place]) for place, commit in enumerate(plan) if groups[place]]
 
     def trees_after(self, plan: Plan) -> Iterator[str]:
         """The tree after each commit, made of the real content."""
@@ -71,14 +73,14 @@ class Division:
             yield (tree := trees.tree_with(self.repo, tree, [self._pair_after(place, done) for place in places]))
 
     @cached_property
-    def _by_file(self) -> dict[int, Group]:
+    def by_file(self) -> dict[int, Group]:
         found = defaultdict(list)
         for hunk in self.hunks:
             found[hunk.place].append(hunk)
         return found
 
     def _pair_after(self, place: int, done: set[Hunk]) -> trees.FilePair:
-        pair, hunks = self.comparison.pairs[place], self._by_file[place]
+        pair, hunks = self.comparison.pairs[place], self.by_file[place]
         if done.issuperset(hunks):
             return pair
         starts = [hunk.start for hunk in hunks if hunk.start]
@@ -96,7 +98,7 @@ class Division:
         for place, (_, new, _) in enumerate(pairs):
             if new.exists:
                 in_the_way = [*gone_below[new.path], *(gone[path] for path in _folders(new.path) if path in gone)]
-                yield from ((self._by_file[place][0], self._by_file[other][0]) for other in in_the_way)
+                yield from ((self.by_file[place][0], self.by_file[other][0]) for other in in_the_way)
 
 
 def _folders(path: bytes) -> Sequence[bytes]:

@@ -26,7 +26,7 @@ def as_text(plan: Plan, division: Division) -> str:
     commits = []
     for number, commit in enumerate(plan, 1):
         message = [f"\\{line}" if _needs_escape(line) else line for line in commit.message.split("\n")]
-        hunks = [f"@@ {division.numbers[hunk]} {_described(hunk)}" for hunk in commit.hunks]
+        hunks = [f"@@ {division.numbers[hunk]} {described(hunk)}" for hunk in commit.hunks]
         commits.append("\n".join([f"=== commit {number}", *message, "", *hunks, ""]))
     return "\n".join(commits)
 
@@ -75,7 +75,7 @@ def _named(numbers: Iterable[int]) -> str:
     return ", ".join(map(str, ordered[:_NUMBERS_NAMED])) + ", ..." * (len(ordered) > _NUMBERS_NAMED)
 
 
-def _described(hunk: Hunk) -> str:
+def described(hunk: Hunk) -> str:
     file, (added, removed) = hunk.file, hunk.size
     name = f"{file.old_path} -> {file.path}" if file.status == "renamed" else file.path
     notes = {

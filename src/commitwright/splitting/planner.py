@@ -1,5 +1,7 @@
 """Makes a plan, with a model or without, in which every hunk is used exactly once and every commit has a message."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,6 +9,8 @@ from functools import cached_property
 from commitwright.changes.diff import Change
 from commitwright.changes.grounding import evidence, ungrounded
 from commitwright.changes.words import words
+from commitwright.conventions.previous import split_subject
+from commitwright.conventions.trailers import extend_body, split_trailers
 from commitwright.engine.asked_for import asked_for
 from commitwright.engine.candidates import candidates
 from commitwright.engine.inputs import Inputs, in_context
@@ -42,14 +46,17 @@ class Planner:
     notify: Callable[[str], None]
 
     def plan(self, last: Plan | None = None, feedback: str = "") -> Plan:
-        return self._with_messages(self.grouping(last, feedback), by_model=True)
+        plan = self.grouping(last, feedback)
+        return self._with_messages(plan, _edited_messages(last or [], plan), feedback)
 
-    def completed(self, edited: Plan) -> Plan:
-        """The user's own plan. Only the messages that they left empty are written."""
+    def completed(self, edited: Plan, last: Plan | None = None) -> Plan:
+        """The user's own plan, made from the `last` one. Only the messages that they left empty are written."""
+        offered = {"", *(commit.message for commit in last or [] if not commit.is_edited)}
+        edited = [replace(commit, is_edited=commit.message not in offered) for commit in edited]
         plan = self.division.committable(edited)
         if [set(commit.hunks) for commit in plan] != [set(commit.hunks) for commit in edited]:
             self.notify("a deletion was moved to an earlier commit, since another file needs its path")
-        return self._with_messages(plan, by_model=False)
+        return self._with_messages(plan, [commit.message for commit in plan])
 
     def grouping(self, last: Plan | None = None, feedback: str = "") -> Plan:
         """The commits in their order, with the model's messages as it wrote them."""
@@ -77,24 +84,29 @@ class Planner:
     def _history(self) -> History:
         return history_of(paths_by_commit(self.division.repo, self.division.comparison.base, HISTORY_COMMITS))
 
-    def _with_messages(self, plan: Plan, *, by_model: bool) -> Plan:
+    def _with_messages(self, plan: Plan, kept: list[str], feedback: str = "") -> Plan:
+        """Each commit has a message to keep, or an empty one. Only its first line can be replaced."""
         changes = [change_of(commit.hunks, self.division.hunks) for commit in plan]
-        hinted, notes, result = self._hinted(plan, changes), [], []
-        for number, (commit, change) in enumerate(zip(plan, changes, strict=True), 1):
-            if commit.message and not by_model:
-                result.append(commit)
+        hinted, result = self._hinted(plan, changes), []
+        notes: dict[str, list[str]] = defaultdict(list)
+        for number, (commit, change, old) in enumerate(zip(plan, changes, kept, strict=True), 1):
+            if old and _subject(commit.message) in ("", _subject(old)):
+                result.append(replace(commit, message=old, is_edited=commit.is_edited or bool(feedback)))
                 continue
             if not change and len(plan) > 1:
                 raise CommitwrightError(f"commit {number} has only excluded files, so its message is yours to write")
             inputs = self.inputs if len(plan) == 1 else self._inputs_for(change, has_hint=commit is hinted)
+            inputs = replace(inputs, options=replace(inputs.options, previous=old, feedback=feedback))
             if message := self._repaired(commit.message, inputs):
-                notes += _unknown_names(message, inputs, number)
+                doubts = _unknown_names(message, inputs)
             else:
                 suggestion = self.write(inputs)
-                message, notes = suggestion.message, [*notes, *suggestion.notes]
-            result.append(replace(commit, message=message))
-        for note in dict.fromkeys(notes):
-            self.notify(note)
+                message, doubts = suggestion.message, suggestion.notes
+            for doubt in doubts:
+                notes[doubt].append(str(number))
+            result.append(replace(commit, message=message, is_edited=bool(old)))
+        for note, numbers in notes.items():
+            self.notify(f"commit{'s' * (len(numbers) > 1)} {', '.join(numbers)}: {note}" if plan[1:] else note)
         return result
 
     def _hinted(self, plan: Plan, changes: list[Change]) -> PlannedCommit | None:
@@ -118,12 +130,33 @@ class Planner:
         return repair(found[0], inputs, _shown(inputs)) if found else None
 
 
+def _edited_messages(last: Plan, plan: Plan) -> list[str]:
+    """A message that the user edited goes with most of its hunks. Two that meet in one commit keep both bodies."""
+    messages = [""] * len(plan)
+    for old in (commit for commit in last if commit.is_edited):
+        shared = [len(set(old.hunks).intersection(commit.hunks)) for commit in plan]
+        place = shared.index(max(shared))
+        messages[place] = _merged(messages[place], old.message) if messages[place] else old.message
+    return messages
+
+
+def _merged(one: str, other: str) -> str:
+    (subject, body), (text, blocks) = split_subject(one), split_trailers(split_subject(other)[1])
+    trailers = [trailer for block in blocks for trailer in re.split(r"\n(?=\S)", block)]
+    return f"{subject}\n\n{extend_body(body, [text], trailers)}".rstrip()
+
+
+def _subject(message: str) -> str:
+    return message.partition("\n")[0].strip()
+
+
 def _shown(inputs: Inputs) -> str:
-    return evidence(inputs.change, inputs.options.branch, asked_for(inputs.options))
+    options = inputs.options
+    return evidence(inputs.change, options.branch, f"{asked_for(options)}\n{options.previous}")
 
 
-def _unknown_names(message: str, inputs: Inputs, number: int) -> list[str]:
+def _unknown_names(message: str, inputs: Inputs) -> tuple[str, ...]:
     """A name from another commit's hunks is a sign that the message or the grouping is wrong."""
     subject, _, body = message.partition("\n")
     names = ungrounded(f"{inputs.context.style.subject_of(subject)}\n{body}", _shown(inputs))[:_NAMES_NOTED]
-    return [f"check commit {number}: it names {', '.join(names)}, which its hunks do not show"] if names else []
+    return (f"check the message: it names {', '.join(names)}, which its hunks do not show",) if names else ()
