@@ -7,6 +7,7 @@ import click
 
 from commitwright.changes.diff import printable
 from commitwright.cli import here, options, say
+from commitwright.cli.spinner import asking, spinner
 from commitwright.engine.pr.branch import is_excluded, read_branch
 from commitwright.engine.pr.describe import describe, prompt_for
 from commitwright.engine.pr.template import read_form
@@ -53,7 +54,8 @@ def command(
     if show_prompt:
         click.echo(prompt_for(branch, form))
         return
-    request = describe(branch, form)
+    with spinner(asking(session.model_name)):
+        request = describe(branch, form)
     count = f"{len(branch.commits)} commit{'s' * (len(branch.commits) > 1)}"
     for note in (f"{count} against {target.name}" + f", with {name}" * bool(name), *request.notes):
         say(printable(note))

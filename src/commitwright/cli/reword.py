@@ -4,13 +4,18 @@ import json
 import shutil
 import sys
 import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import zip_longest
 
 import click
 
 from commitwright.changes.diff import printable
-from commitwright.cli import here, options, say
+from commitwright.cli import here, options, say, screen
+from commitwright.cli.answers import choose
+from commitwright.cli.spinner import asking, spinner
+from commitwright.cli.terminal import is_terminal, styled, width
 from commitwright.engine.branch_history import branch_history
 from commitwright.engine.reword import Proposal, propose
 from commitwright.engine.session import Session, open_session
@@ -22,8 +27,9 @@ from commitwright.git.message_hooks import require_hook_command, through_hooks
 from commitwright.git.repo import Repo
 from commitwright.git.rewording import Selection
 
-_ANSWERS = {"accept": "accept", "keep": "keep", "edit": "edit", "cancel": "cancel"}
-_ANSWERS |= {"yes": "accept", "no": "keep", "quit": "cancel"}
+_MENU = ("accept", "keep the old one", "edit", "cancel")
+_UNCHANGED = "nothing was changed"
+_INDENT = "  "
 _GUTTER = " | "
 _EDITED = "you edited this message earlier"
 
@@ -65,20 +71,21 @@ def command(
         return
     messages: dict[str, str] = {}
     copies: dict[str, str] = {}
-    try:
-        for proposal in proposals:
-            if not as_json:
-                click.echo(_shown(proposal), err=rewrites)
-            if rewrites and (message := _unattended(repo, proposal) if yes else _review(repo, proposal)):
-                messages[proposal.commit.id] = message
-        if messages:
+    for number, proposal in enumerate(proposals, 1):
+        title = f"Commit {number} of {len(proposals)}"
+        if not as_json and rewrites:
+            _show(proposal, title)
+        elif not as_json:
+            click.echo(_plain(proposal))
+        if rewrites and (message := _unattended(repo, proposal) if yes else _review(repo, proposal, title)):
+            messages[proposal.commit.id] = message
+    if messages:
+        with _before_any_change():
             copies = rewording.write_copies(repo, selection, messages)
-    except CommitwrightError as error:
-        raise CommitwrightError(f"{error}; nothing was changed") from None
     if copies:
         _finish(repo, selection, messages, copies)
     else:
-        say("nothing was changed")
+        say(_UNCHANGED)
     unsure = sum(not one.sure and one.commit.id not in messages for one in proposals)
     if unsure and yes and rewrites:
         say(f"{unsure} kept, because the new message was unsure: review without --yes, or name a capable --model")
@@ -86,56 +93,50 @@ def command(
         click.echo(json.dumps(_described(selection, proposals, messages, copies), indent=2))
 
 
+@contextmanager
+def _before_any_change(where: str = "") -> Iterator[None]:
+    try:
+        yield
+    except CommitwrightError as error:
+        raise CommitwrightError(f"{where}{error}; {_UNCHANGED}") from None
+
+
 def _proposals(repo: Repo, session: Session, selection: Selection, always: bool, dry_run: bool) -> list[Proposal]:
     history, found = branch_history(session, repo, selection.base, selection.tip), []
-    for commit in selection.commits:
+    for number, commit in enumerate(selection.commits, 1):
         if not dry_run and (edited := EditedMessages(repo).read(commit.id)):
             # It may be an edit that its author gave up, so only a review uses it.
             found.append(Proposal(commit, _EDITED, edited, sure=False))
             continue
-        try:
+        label = f"{asking(None if dry_run else session.model_name)} ({number} of {len(selection.commits)})"
+        with _before_any_change(f"at {commit.id[:8]}: "), spinner(label):
             found.append(propose(repo, history, selection, commit, always=always, dry_run=dry_run))
-        except CommitwrightError as error:
-            raise CommitwrightError(f"at {commit.id[:8]}: {error}; nothing was changed") from None
     return found
 
 
 def _unattended(repo: Repo, proposal: Proposal) -> str | None:
-    return through_hooks(repo, proposal.commit, proposal.message) if proposal.message and proposal.sure else None
+    with _before_any_change():
+        return through_hooks(repo, proposal.commit, proposal.message) if proposal.message and proposal.sure else None
 
 
-def _review(repo: Repo, proposal: Proposal) -> str | None:
+def _review(repo: Repo, proposal: Proposal, title: str) -> str | None:
     """The message that the user and their hooks accept. None keeps the old one."""
     commit, message = proposal.commit, proposal.message
-    default = "a" if proposal.sure or proposal.reason == _EDITED else "k"
-    while message:
-        typed = _ask("[a]ccept, [k]eep the old one, [e]dit, [c]ancel", default)
-        answer = next((meaning for word, meaning in _ANSWERS.items() if word.startswith(typed)), None)
-        if answer == "cancel":
-            raise CommitwrightError("cancelled")
-        if answer == "keep":
-            break
+    default = "accept" if _is_recommended(proposal) else "keep"
+    while message and (answer := choose(_MENU, default, _UNCHANGED)) != "keep":
         try:
             if answer == "edit":
                 message = EditedMessages(repo).edit(commit.id, message)
-            if not answer:
-                say("answer with one of the letters")
-            elif message.strip():
-                return through_hooks(repo, commit, message)
-            else:
-                break
+            return through_hooks(repo, commit, message) if message.strip() else None
         except CommitwrightError as error:
             say(str(error))
-            click.echo(_shown(replace(proposal, message=message)), err=True)
-            default = "e"
+            _show(replace(proposal, message=message), title)
+            default = "edit"
     return None
 
 
-def _ask(question: str, default: str) -> str:
-    try:
-        return str(click.prompt(question, default=default, err=True)).strip().lower() or default
-    except click.Abort:
-        raise CommitwrightError("cancelled" if sys.stdin.isatty() else "without a terminal, pass --yes") from None
+def _is_recommended(proposal: Proposal) -> bool:
+    return proposal.sure or proposal.reason == _EDITED
 
 
 def _finish(repo: Repo, selection: Selection, messages: dict[str, str], copies: dict[str, str]) -> None:
@@ -152,21 +153,43 @@ def _finish(repo: Repo, selection: Selection, messages: dict[str, str], copies: 
         say("some old commits were signed and the new ones are not, because commit.gpgSign is off")
 
 
-def _shown(proposal: Proposal) -> str:
-    """Old beside new where both fit the terminal, and otherwise one below the other."""
-    old, name = _lines(proposal.commit.message), proposal.commit.id[:8]
+def _show(proposal: Proposal, title: str) -> None:
+    if proposal.message is None or not is_terminal(sys.stderr):
+        click.echo(_plain(proposal), err=True)
+        return
+    lines = ["", screen.rule(title), *(styled(line, dim=True) for line in screen.wrapped(_heading(proposal))), ""]
+    subject = _lines(proposal.message)[0]
+    for row in _comparison(proposal, width(sys.stderr)):
+        if not row.endswith((_GUTTER + subject, _INDENT + subject)):
+            lines += screen.wrapped(row, _INDENT)
+        elif row == _INDENT + subject:
+            lines += [styled(line, bold=True) for line in screen.wrapped(row, _INDENT)]
+        else:
+            lines.append(_INDENT + row.removesuffix(subject) + styled(subject, bold=True))
+    click.echo("\n".join([*lines, "", screen.rule("")]), err=True)
+
+
+def _plain(proposal: Proposal) -> str:
     if proposal.message is None:
-        return f"{name} stays ({proposal.reason}): {old[0]}\n"
-    label = "new" if proposal.sure or proposal.reason == _EDITED else "new, unsure"
-    left, right = ["old", "", *old], [label, "", *_lines(proposal.message)]
-    width = max(map(len, left))
-    if width + len(_GUTTER) + max(map(len, right)) + 2 <= shutil.get_terminal_size().columns:
-        rows = [f"{one:{width}}{_GUTTER}{other}".rstrip() for one, other in zip_longest(left, right, fillvalue="")]
-        del rows[1]
+        return f"{proposal.commit.id[:8]} stays ({proposal.reason}): {_lines(proposal.commit.message)[0]}\n"
+    table = "\n".join(_comparison(proposal, shutil.get_terminal_size().columns))
+    return f"{_heading(proposal)}\n{textwrap.indent(table, _INDENT)}\n"
+
+
+def _heading(proposal: Proposal) -> str:
+    return f"{proposal.commit.id[:8]}: {printable(proposal.reason)}"
+
+
+def _comparison(proposal: Proposal, columns: int) -> list[str]:
+    """Old beside new where both fit, and otherwise one below the other."""
+    left = ["old", *_lines(proposal.commit.message)]
+    right = ["new" if _is_recommended(proposal) else "new, unsure", *_lines(proposal.message or "")]
+    column = max(map(len, left))
+    if len(_INDENT) + column + len(_GUTTER) + max(map(len, right)) <= columns:
+        rows = [f"{one:{column}}{_GUTTER}{other}" for one, other in zip_longest(left, right, fillvalue="")]
     else:
-        rows = [row for title, _, *text in (left, right) for row in (f"{title}:", *(f"  {one}" for one in text))]
-    table = textwrap.indent("\n".join(map(str.rstrip, [*rows, *proposal.notes])), "  ")
-    return f"{name}: {printable(proposal.reason)}\n{table}\n"
+        rows = [row for title, *text in (left, right) for row in (f"{title}:", *(_INDENT + one for one in text))]
+    return [row.rstrip() for row in (*rows, *proposal.notes)]
 
 
 def _lines(message: str) -> list[str]:

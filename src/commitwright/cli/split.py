@@ -1,27 +1,25 @@
 """`commitwright split`"""
 
 import json
-import sys
 from typing import Any
 
 import click
 
-from commitwright.changes.diff import printable
-from commitwright.cli import here, options, say
+from commitwright.cli import here, options, say, screen
+from commitwright.cli.answers import ask_for_feedback, choose
+from commitwright.cli.plan_screen import plain, show_plan
+from commitwright.cli.spinner import asking, spinner
 from commitwright.engine.session import Session, open_session
 from commitwright.errors import CommitwrightError
 from commitwright.git.flags import read_flags
 from commitwright.git.series import Series, Step
 from commitwright.splitting.division import Division, Plan
-from commitwright.splitting.plan_text import as_text
 from commitwright.splitting.planner import Planner
 from commitwright.splitting.saved_plan import SavedPlan
 from commitwright.splitting.session import staged_planner
 
-_ANSWERS = {
-    **{word: word for word in ("accept", "edit", "feedback", "cancel")},
-    **{"yes": "accept", "regenerate": "feedback", "no": "cancel", "quit": "cancel"},
-}
+_MENU = ("accept", "edit", "feedback", "cancel")
+_MENU_AFTER_A_FAULT = ("edit the plan again", "cancel")
 
 
 @click.command("split")
@@ -48,12 +46,12 @@ def command(
     division, saved = planner.division, SavedPlan(planner.division)
     series = Series(repo, division.comparison, git_flags, say)
     if dry_run or (as_json and not yes):
-        plan = _first_plan(planner, saved)
-        click.echo(_as_json(plan, division, [], None) if as_json else _shown(plan, division))
+        plan = _first_plan(session, planner, saved)
+        click.echo(_as_json(plan, division, [], None) if as_json else plain(plan, division))
         return
     try:
         if yes:
-            click.echo(_shown(plan := _first_plan(planner, saved), division), err=True)
+            show_plan(plan := _first_plan(session, planner, saved), division)
         else:
             plan = _review(session, planner, saved)
         trees = division.trees_after(plan)
@@ -67,60 +65,48 @@ def command(
         click.echo(_as_json(plan, division, commits, series.undo))
 
 
-def _first_plan(planner: Planner, saved: SavedPlan) -> Plan:
-    if not saved.path.exists():
-        return planner.plan()
-    say(f"using the plan that you edited for this change. For a new one, delete {saved.path}")
-    return planner.completed(saved.read())
+def _first_plan(session: Session, planner: Planner, saved: SavedPlan) -> Plan:
+    with spinner(asking(session.model_name)):
+        if not saved.path.exists():
+            return planner.plan()
+        say(f"using the plan that you edited for this change. For a new one, delete {saved.path}")
+        if planner.inputs.options.hint:
+            say("its messages are left as they are, so the hint goes only into one that is empty")
+        return planner.completed(saved.read())
 
 
 def _review(session: Session, planner: Planner, saved: SavedPlan) -> Plan:
     """While the saved plan has a fault there is no plan, so that nothing but the user's edit can be accepted."""
     plan: Plan | None = None
     try:
-        plan = _first_plan(planner, saved)
+        plan = _first_plan(session, planner, saved)
     except CommitwrightError as error:
         if not saved.path.exists():
             raise
         say(str(error))
+    screen.show_change(planner.division.repo, planner.division.comparison.pending, "Split")
     while True:
         if plan:
-            click.echo(f"\n{_shown(plan, planner.division)}\n", err=True)
-        question = "[a]ccept, [e]dit, [f]eedback, [c]ancel" if plan else "[e]dit the plan again, [c]ancel"
-        typed = _ask(question, question[1]).lower() or question[1]
-        answer = next((meaning for word, meaning in _ANSWERS.items() if word.startswith(typed)), None)
+            show_plan(plan, planner.division)
+        answer = choose(_MENU if plan else _MENU_AFTER_A_FAULT)
         if answer == "accept" and plan:
             return plan
-        if answer == "cancel":
-            raise CommitwrightError("cancelled; nothing was committed")
-        feedback = _ask("What should be different?", "") if answer == "feedback" and plan and planner.ask else ""
+        feedback = ask_for_feedback() if answer == "feedback" and planner.ask else ""
         try:
             if answer == "edit":
-                plan = planner.completed(saved.edit(plan))
-            elif feedback:
-                plan = planner.plan(plan, session.typed_text(feedback))
-            elif answer == "feedback" and not planner.ask:
+                edited = saved.edit(plan)
+                with spinner(asking(session.model_name)):
+                    plan = planner.completed(edited, plan)
+            elif not planner.ask:
                 say("feedback needs a model that plans: name one with --model, or edit the plan")
-            elif answer != "feedback":
-                say("answer with one of the letters; feedback comes after f")
+            elif feedback:
+                with spinner(asking(session.model_name)):
+                    plan = planner.plan(plan, session.typed_text(feedback))
         except CommitwrightError as error:
             if answer == "edit" and not (plan or saved.path.exists()):
                 raise
             say(str(error))
             plan = None if answer == "edit" and saved.path.exists() else plan
-
-
-def _ask(question: str, default: str) -> str:
-    try:
-        answer: str = click.prompt(question, default=default, show_default=bool(default), err=True)
-    except click.Abort:
-        advice = "" if sys.stdin.isatty() else "; without a terminal, pass --yes or --dry-run"
-        raise CommitwrightError(f"nothing was committed{advice}") from None
-    return answer.strip()
-
-
-def _shown(plan: Plan, division: Division) -> str:
-    return printable(as_text(plan, division)).rstrip()
 
 
 def _as_json(plan: Plan, division: Division, made: list[str], undo: str | None) -> str:
