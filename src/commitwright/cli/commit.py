@@ -9,6 +9,7 @@ import click
 
 from commitwright.changes.diff import printable
 from commitwright.cli import here, options, say, say_notes, screen
+from commitwright.cli.answers import ask_for_feedback, choose
 from commitwright.cli.spinner import asking, spinner
 from commitwright.conventions.hints import read_hint
 from commitwright.conventions.trailers import contains
@@ -24,7 +25,6 @@ from commitwright.splitting.rules import is_clearly_two
 
 _CANDIDATES = 3
 _MENU = ("accept", "edit", "other", "regenerate", "cancel")
-_ANSWERS = {**{word: word for word in _MENU}, "yes": "accept", "no": "cancel", "quit": "cancel"}
 
 
 @click.command("commit")
@@ -116,22 +116,17 @@ def _review(session: Session, attempt: Attempt, pending: staged.Pending) -> Offe
     while True:
         _say_source(attempt, offers[0], "offering")
         screen.show_message(offers[0].text, f"Message, and {len(offers) - 1} more" if offers[1:] else "Message")
-        typed = _ask(screen.menu(_MENU), "a").lower() or "a"
-        answer = next((meaning for word, meaning in _ANSWERS.items() if word.startswith(typed)), None)
+        answer = choose(_MENU)
         if answer == "accept":
             return offers[0]
-        if answer == "cancel":
-            raise CommitwrightError("cancelled; nothing was committed")
-        feedback = _ask("What should be different?", "") if answer == "regenerate" else ""
+        feedback = ask_for_feedback() if answer == "regenerate" else ""
         try:
             if answer == "edit":
                 return attempt.edit(offers[0])
             if answer == "other":
                 offers = _choose(offers)
-            elif answer == "regenerate":
-                offers = distinct([*_regenerate(session, attempt, offers, feedback)[:_CANDIDATES], *offers])
             else:
-                say("answer with one of the letters; feedback comes after r")
+                offers = distinct([*_regenerate(session, attempt, offers, feedback)[:_CANDIDATES], *offers])
         except CommitwrightError as error:
             say(str(error))
 
@@ -167,11 +162,3 @@ def _choose(offers: list[Offer]) -> list[Offer]:
 
 def _first_line(offer: Offer) -> str:
     return printable(offer.text).strip().partition("\n")[0]
-
-
-def _ask(question: str, default: str) -> str:
-    try:
-        return str(click.prompt(question, default=default, show_default=bool(default), err=True)).strip()
-    except click.Abort:
-        advice = "" if sys.stdin.isatty() else "; without a terminal, pass --yes"
-        raise CommitwrightError(f"nothing was committed{advice}") from None

@@ -24,12 +24,12 @@ def show_change(repo: Repo, pending: staged.Pending, verb: str) -> None:
         return
     *files, totals = printable(staged.summary(repo, pending, _width() - len(_INDENT), _MOST_FILES)).split("\n")
     branch = printable(staged.branch(repo))
-    lines = ["", _rule(f"{verb} on {branch}" if branch else verb)]
+    lines = ["", rule(f"{verb} on {branch}" if branch else verb)]
     for line in files:
         lines.append(
             _INDENT + _BARS.sub(lambda bars: styled(bars[1], fg="green") + styled(bars[2], fg="red"), line[1:])
         )
-    lines += [styled(line, dim=True) for line in _wrapped(totals.strip())]
+    lines += [styled(line, dim=True) for line in wrapped(totals.strip())]
     click.echo("\n".join(lines), err=True)
 
 
@@ -40,9 +40,9 @@ def show_message(message: str, title: str) -> None:
         click.echo(f"\n{message}\n", err=True)
         return
     subject, *body = message.split("\n")
-    lines = [styled(line, bold=True) for line in _wrapped(subject)]
-    lines += [folded for line in body for folded in _wrapped(line)]
-    click.echo("\n".join(["", _rule(printable(title)), "", *lines, "", _rule("")]), err=True)
+    lines = [styled(line, bold=True) for line in wrapped(subject)]
+    lines += [folded for line in body for folded in wrapped(line)]
+    click.echo("\n".join(["", rule(printable(title)), "", *lines, "", rule("")]), err=True)
 
 
 def show_list(entries: Sequence[tuple[str, str]]) -> None:
@@ -50,8 +50,8 @@ def show_list(entries: Sequence[tuple[str, str]]) -> None:
     for number, (text, remark) in enumerate(entries, 1):
         if is_terminal(sys.stderr):
             hanging = " " * len(f"{number}. ")
-            lines = _wrapped(f"{number}. {text}", hanging)
-            lines += [styled(line, dim=True) for line in _wrapped(hanging + remark, hanging) if remark]
+            lines = wrapped(f"{number}. {text}", hanging)
+            lines += [styled(line, dim=True) for line in wrapped(hanging + remark, hanging) if remark]
         else:
             lines = [f"{number}. {text}" + (f"  ({remark})" if remark else "")]
         click.echo("\n".join(lines), err=True)
@@ -69,13 +69,13 @@ def _width() -> int:
     return min(width(sys.stderr), _MAX_WIDTH)
 
 
-def _rule(title: str) -> str:
+def rule(title: str) -> str:
     dash = symbols(sys.stderr, "─", "-")
     title = f" {title[: max(_width() - 6, 0)]} " if title else ""
     return styled(dash * 2, dim=True) + styled(title, fg="cyan") + styled(dash * (_width() - len(title) - 2), dim=True)
 
 
-def _wrapped(line: str, hanging: str = "") -> list[str]:
+def wrapped(line: str, hanging: str = "") -> list[str]:
     room = max(width(sys.stderr), 2 * len(_INDENT + hanging))
     return textwrap.wrap(
         line, room, initial_indent=_INDENT, subsequent_indent=_INDENT + hanging, break_on_hyphens=False

@@ -63,13 +63,6 @@ def staged_tree(repo: Repo) -> str:
         return scratch.run("write-tree")
 
 
-def working_tree(repo: Repo) -> str:
-    """Stores the tracked files as they are on disk."""
-    with index_copy(repo) as scratch:
-        scratch.run("add", "--update")
-        return scratch.run("write-tree")
-
-
 def tree_with(repo: Repo, base: str | None, pairs: Iterable[FilePair]) -> str:
     """The tree of `base` after these changes."""
     lines = []
