@@ -1,6 +1,5 @@
 """Describes a change of any size within a budget, the most informative parts first."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, islice
@@ -8,11 +7,12 @@ from itertools import accumulate, islice
 from commitwright.changes import facts, mechanical, noise, repetition
 from commitwright.changes.diff import Change, FileChange
 from commitwright.changes.shorten import CUT, shorten_evenly
+from commitwright.patterns import lazy_regex
 
 _WEIGHTS = {"source": 4, "changelog": 3, "test": 2, "docs": 2, "build": 2, "ci": 2, "config": 2, "data": 1}
 _NOTES = {"lock": "lockfile"}
 _OMISSIONS = {"cut": "cut short", "withheld": "content withheld"}
-_IMPORT = re.compile(r"\n\+(?:import |from \S+ import |#include ).*")
+_IMPORT = lazy_regex(r"\n\+(?:import |from \S+ import |#include ).*")
 _CHARS_PER_FILE = 250
 _MIN_COPIES, _CHARS_PER_COPY = 10, 1000
 """Of files with the same edits, a budget shows one for every so many characters."""

@@ -1,12 +1,12 @@
 """Whether an edit changes nothing but whitespace, or nothing but comments. When that is uncertain, the answer is no."""
 
-import re
 from collections.abc import Sequence
 
 from commitwright.changes.diff import FileChange
 from commitwright.changes.secrets import MASK
+from commitwright.patterns import lazy_regex
 
-COMMENT_LINE = re.compile(r"\s*(?://|/\*|\*(?: |/|$)|#(?: |$)|<!--|-- |$)")
+COMMENT_LINE = lazy_regex(r"\s*(?://|/\*|\*(?: |/|$)|#(?: |$)|<!--|-- |$)")
 """A line that is blank, or looks like a comment in some language."""
 
 _MAX_CHARS = 300_000  # reading more would hold up a suggestion

@@ -10,6 +10,7 @@ from typing import Literal
 from commitwright.changes.roles import Role, role_of
 from commitwright.changes.sampling import sampled, without_context_after_gap
 from commitwright.changes.secrets import redact_patch
+from commitwright.patterns import lazy_regex
 
 MAX_FILE_CHARS = 24_000
 _MAX_PATH_CHARS = 4096
@@ -18,17 +19,17 @@ Status = Literal["modified", "added", "deleted", "renamed"]
 Kind = Literal["text", "binary", "symlink", "submodule"]
 Omission = Literal["", "cut", "withheld"]
 
-_FIELD = re.compile(
+_FIELD = lazy_regex(
     r"^(new file mode|deleted file mode|old mode|new mode|rename from|rename to|copy to|index|---|\+\+\+) (.*)$", re.M
 )
 # This note stands above a file's first hunk, where none of its content can be.
-OMISSION_NOTE = re.compile(r"^\\ Content (cut|withheld): the whole patch has \+(\d{1,12}) -(\d{1,12}) lines\r?$", re.M)
-_BINARY = re.compile(r"^(?:Binary files |GIT binary patch)", re.M)
-_BLOBS = re.compile(r"([0-9a-f]+)\.\.([0-9a-f]+)")
+OMISSION_NOTE = lazy_regex(r"^\\ Content (cut|withheld): the whole patch has \+(\d{1,12}) -(\d{1,12}) lines\r?$", re.M)
+_BINARY = lazy_regex(r"^(?:Binary files |GIT binary patch)", re.M)
+_BLOBS = lazy_regex(r"([0-9a-f]+)\.\.([0-9a-f]+)")
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
-_HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
-_SIGNATURE = re.compile(r"\n-- \n(?=\w)")  # how `git format-patch` ends
-_CONTROL = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
+_HUNK = lazy_regex(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
+_SIGNATURE = lazy_regex(r"\n-- \n(?=\w)")  # how `git format-patch` ends
+_CONTROL = lazy_regex(r"\x1b\[[0-9;?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
 _KINDS: dict[str, Kind] = {"120000": "symlink", "160000": "submodule"}
 
 

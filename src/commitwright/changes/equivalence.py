@@ -5,15 +5,16 @@ import re
 from commitwright.changes.diff import FileChange
 from commitwright.changes.syntax import Syntax, syntax_of
 from commitwright.changes.tokens import Token, meaning, tokenize
+from commitwright.patterns import lazy_regex
 
-_HEADING = re.compile(r"@@ -(\d{1,12})(?:,\d+)? \+\d+(?:,\d+)? @@ ?(.*)")
-_IN_BLOCK_COMMENT = re.compile(r"(?:[ \t]*\*(?: .*)?\n)*?(?:[ \t]*\*(?: .*)?\*/|[ \t]*\*/|\Z)")
+_HEADING = lazy_regex(r"@@ -(\d{1,12})(?:,\d+)? \+\d+(?:,\d+)? @@ ?(.*)")
+_IN_BLOCK_COMMENT = lazy_regex(r"(?:[ \t]*\*(?: .*)?\n)*?(?:[ \t]*\*(?: .*)?\*/|[ \t]*\*/|\Z)")
 _KEYWORDS = """abstract and as assert async await case class const declare def default del elif else enum except export
 extends extern final fn for from func function go if impl implements import in instanceof interface internal is keyof
 lambda let mut new not of or override private protected pub public raise range readonly return static struct throw
 throws type typeof use val var void while with yield"""
 _PLAIN_WORD = rf"\b(?!(?:{'|'.join(_KEYWORDS.split())})\b)[A-Za-z]+\b"
-_SENTENCE = re.compile(rf"{_PLAIN_WORD} {_PLAIN_WORD} {_PLAIN_WORD}")
+_SENTENCE = lazy_regex(rf"{_PLAIN_WORD} {_PLAIN_WORD} {_PLAIN_WORD}")
 _MIN_USUAL_LINE_SHARE = 2 / 3
 
 

@@ -12,6 +12,7 @@ from unicodedata import normalize
 from commitwright.changes.diff import Change
 from commitwright.errors import CommitwrightError
 from commitwright.git.repo import Repo
+from commitwright.patterns import lazy_regex
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -26,8 +27,8 @@ _MISTAKES = {
     r"^!?(?:~/|[A-Za-z]:[\\/])|(?:^|/)\.\.(?:/|$)": "points outside the repository; write it like /internal",
     r"""^(["']).*\1$""": "has a second pair of quotes",
 }
-_VARIABLE = re.compile(r"!?(?P<name>\$\{\w+\}|\$\(\w+\)|\$[A-Za-z_][\w:]*|%\w+%)(?:[/\\]|$)")
-_EXTENSION = re.compile(r"(?P<folder>.*/)?(?P<extension>(?:\.\w+)+)")
+_VARIABLE = lazy_regex(r"!?(?P<name>\$\{\w+\}|\$\(\w+\)|\$[A-Za-z_][\w:]*|%\w+%)(?:[/\\]|$)")
+_EXTENSION = lazy_regex(r"(?P<folder>.*/)?(?P<extension>(?:\.\w+)+)")
 _SETTINGS_FILE = ".commitwright.toml"
 
 

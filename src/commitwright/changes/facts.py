@@ -8,23 +8,24 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from commitwright.changes.diff import FileChange
+from commitwright.patterns import lazy_regex
 
 _MAX_LINE = 300
 _NAME = r"[A-Za-z_$][\w$]*"
-_DEFINITION = re.compile(
+_DEFINITION = lazy_regex(
     rf"(?:\b(?:function\*?|def|class|interface|enum|struct|trait|fn|func(?: \([^)]*\))?) +({_NAME})"
     rf"(?= *(?:[(<{{:\[]|extends|implements|$))"
     rf"|^(?:export +)?(?:type|const|let|var) +({_NAME})(?= *[=:<])|^([A-Z][A-Z_0-9]{{2,}})(?= *[=:])"
     rf"|^[ \t]+(?:(?:async|static|public|private|protected|get) )*(?:[\w<>\[\]]+ )?"
     rf"(?!(?:if|for|while|switch|catch|function|return)\b)({_NAME}) ?\([^()]*\)(?:: [^;{{]+)? \{{$)"
 )
-_TITLE = re.compile(r"""\b(?:it|test|describe)(?:\.\w+(?:\([^()]*\))?)*\(\s*(["'`])(.{4,150}?)\1""")
-_TEST_NAME = re.compile(r"\b(?:def|fn|func|void) +[tT]est_?(\w{4,})")
-_COMMENT = re.compile(r"""\s*(?://+|#(?= )|/\*+|\*(?= |$)|\"\"\")\s*(.*?)\s*(?:\*/|\"\"\")?$""")
+_TITLE = lazy_regex(r"""\b(?:it|test|describe)(?:\.\w+(?:\([^()]*\))?)*\(\s*(["'`])(.{4,150}?)\1""")
+_TEST_NAME = lazy_regex(r"\b(?:def|fn|func|void) +[tT]est_?(\w{4,})")
+_COMMENT = lazy_regex(r"""\s*(?://+|#(?= )|/\*+|\*(?= |$)|\"\"\")\s*(.*?)\s*(?:\*/|\"\"\")?$""")
 # After a single #, a small letter marks a comment in a block of code.
-_HEADING = re.compile(r"(?:#{2,6} +|# +(?![a-z]))(.+?)(?: +\{#.*\}| +<.*>| +#+)?$")
-_UNDERLINE = re.compile(r"([=~^-])\1{2,}$")
-_ITEM = re.compile(r"\s*[-*] +(.+)")
+_HEADING = lazy_regex(r"(?:#{2,6} +|# +(?![a-z]))(.+?)(?: +\{#.*\}| +<.*>| +#+)?$")
+_UNDERLINE = lazy_regex(r"([=~^-])\1{2,}$")
+_ITEM = lazy_regex(r"\s*[-*] +(.+)")
 
 
 def definitions(lines: Iterable[str]) -> list[str]:

@@ -3,13 +3,14 @@
 import re
 
 from commitwright.changes.diff import Change
+from commitwright.patterns import lazy_regex
 
-_NAME = re.compile(r"(?:#|\bgh-)\d+|[\w$@][\w$@./-]*")
-_CODE = re.compile(r"[a-z][A-Z]|[A-Za-z0-9]_\w|\w[./]\w|^[$@#]\w|^gh-\d|^[A-Z][A-Z0-9]+-\d+$|^v\d+$")
+_NAME = lazy_regex(r"(?:#|\bgh-)\d+|[\w$@][\w$@./-]*")
+_CODE = lazy_regex(r"[a-z][A-Z]|[A-Za-z0-9]_\w|\w[./]\w|^[$@#]\w|^gh-\d|^[A-Z][A-Z0-9]+-\d+$|^v\d+$")
 _MIN_PART_CHARS = 4
-_SPAN = re.compile(r"`([^`\n]+)`")
+_SPAN = lazy_regex(r"`([^`\n]+)`")
 # These look like identifiers or paths and are ordinary words.
-_PROSE = re.compile(
+_PROSE = lazy_regex(
     r"e\.g|i\.e|and/or|i/o|ci/cd|n/a|git(hub|lab)|(java|type)script|(mac|i)os|node\.js|pypi|utf-\d+", re.I
 )
 

@@ -7,9 +7,10 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from commitwright.changes.diff import FileChange
+from commitwright.patterns import lazy_regex
 
-_RUN = re.compile(r"(?m)^(?=[-+])((?:-.*\n)*)((?:\+.*\n)*)")
-_TOKEN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|\S")
+_RUN = lazy_regex(r"(?m)^(?=[-+])((?:-.*\n)*)((?:\+.*\n)*)")
+_TOKEN = lazy_regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|\S")
 _SAMPLED_LINES, _SAMPLED_CHARS = 100, 300
 _MIN_LINES, _MIN_REPEATS = 30, 5
 _MAX_UNLIKE_SHARE = 0.2

@@ -5,14 +5,16 @@ import re
 from contextlib import suppress
 from difflib import unified_diff
 
+from commitwright.patterns import lazy_regex
+
 _MAX_ALIGNED_LINES = 20_000
 _CELL_SOURCE_DEPTH = 4
 _BANNER_CHARS = 500
-_ONE_LINE_NOTEBOOK = re.compile(r'^[-+]\{ ?"', re.M)
-_GENERATED = re.compile(
+_ONE_LINE_NOTEBOOK = lazy_regex(r'^[-+]\{ ?"', re.M)
+_GENERATED = lazy_regex(
     r"^[+ ]\W{1,6}(?:Code generated .* DO NOT EDIT|@generated\b|(?i:auto-?generated\b.*\bdo not (?:edit|modify)))", re.M
 )
-_OPENING_COMMENT = re.compile(
+_OPENING_COMMENT = lazy_regex(
     r"\A(@@.*\n(?:\+#!.*\n)?)(\+\s*(?:/\*(?s:.*?)\*/|<!--(?s:.*?)-->).*\n|(?:\+\s*(?://|#(?![a-z!\[])|--|;).*\n)+)(?:\+\n)*"
 )
 

@@ -9,13 +9,14 @@ from commitwright.changes.exclude import refuse_nested_exclude
 from commitwright.changes.limits import parse_pending
 from commitwright.git.repo import Repo
 from commitwright.git.staged import Pending, with_full_context
+from commitwright.patterns import lazy_regex
 
 MAX_WHOLE_FILES = 100
 MAX_WHOLE_CHARS = 500_000
 """For all files together, so that a large data file does not hold up a commit."""
 
 # In these formats, the line that says what a value is may stand far from it.
-_DATA_FILE = re.compile(r"\.(?:[ct]sv|sql|ya?ml|json[c5]?|toml|ini|cfg|conf|config|xml|plist|tf|hcl)$", re.I)
+_DATA_FILE = lazy_regex(r"\.(?:[ct]sv|sql|ya?ml|json[c5]?|toml|ini|cfg|conf|config|xml|plist|tf|hcl)$", re.I)
 
 
 def pending_change(repo: Repo | None, pending: Pending, visible: Callable[[Change], Change]) -> Change:

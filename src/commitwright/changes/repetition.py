@@ -8,11 +8,12 @@ from math import prod
 
 from commitwright.changes.diff import FileChange
 from commitwright.changes.shorten import shorten_evenly
+from commitwright.patterns import lazy_regex
 
 _FEW = 3
 """Up to this many alike files count in full."""
 _MIN_SHARED_CHARS = 120
-_CONTEXT_AND_NUMBERS = re.compile(r"^[ @].*\n?|\d+", re.M)
+_CONTEXT_AND_NUMBERS = lazy_regex(r"^[ @].*\n?|\d+", re.M)
 _SHARED = "\\ {} lines as in another file"
 
 

@@ -1,7 +1,8 @@
 """What a file is for, judged by its path alone."""
 
-import re
 from typing import Literal
+
+from commitwright.patterns import lazy_regex
 
 Role = Literal["secret", "lock", "generated", "changelog", "ci", "test", "docs", "build", "data", "config", "source"]
 
@@ -29,7 +30,7 @@ _PATTERNS: dict[Role, str] = {
     "data": r"\.(csv|tsv|jsonl|ndjson|parquet|svg|png|jpe?g|gif|ico|webp|pdf|woff2?|ttf|zip|gz|bin|dat|log)$",
     "config": r"\.(json[c5]?|ya?ml|toml|ini|cfg|conf|properties|xml)$|(^|/)\.[^/]+$",
 }
-_COMPILED = {role: re.compile(pattern) for role, pattern in _PATTERNS.items()}
+_COMPILED = {role: lazy_regex(pattern) for role, pattern in _PATTERNS.items()}
 
 
 def role_of(path: str) -> Role:

@@ -1,14 +1,13 @@
 """The files in which a change seems to add a secret, for a warning before it is committed."""
 
-import re
-
 from commitwright.changes.diff import Change, FileChange, printable
 from commitwright.changes.secrets import adds_secret
+from commitwright.patterns import lazy_regex
 
 _MAX_CHARS = 1_000_000
 """How much is searched, so that a huge change is not held up. Files of secrets are found by name at any size."""
 _NAMED = 3
-_SAMPLE = re.compile(r"[._-](?:example|sample|template|dist)(?:\.|$)")
+_SAMPLE = lazy_regex(r"[._-](?:example|sample|template|dist)(?:\.|$)")
 
 
 def secret_warning(change: Change) -> str | None:

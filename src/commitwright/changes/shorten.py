@@ -10,14 +10,15 @@ from os.path import commonprefix
 
 from commitwright.changes.sampling import sample
 from commitwright.changes.secrets import MASK
+from commitwright.patterns import lazy_regex
 
 CUT = "\\ Cut short"
 """The last line of a patch whose end did not fit."""
 
-_HUNK_NUMBERS = re.compile(r"^@@ [-+0-9, ]+ @@", re.M)
-_FILE_HEADING = re.compile(r"^diff --git a/.* b/(.*)$", re.M)
+_HUNK_NUMBERS = lazy_regex(r"^@@ [-+0-9, ]+ @@", re.M)
+_FILE_HEADING = lazy_regex(r"^diff --git a/.* b/(.*)$", re.M)
 # Git's remark on a missing final newline stays with the line that it is about.
-_LINE = re.compile(r"^[-+ ].*(?:\n\\.*)?|^.+", re.M)
+_LINE = lazy_regex(r"^[-+ ].*(?:\n\\.*)?|^.+", re.M)
 _INVISIBLE = "\\ {} more lines differ only in line endings or other invisible characters"
 _LINE_CHARS, _MIN_LINE_CHARS = 200, 20
 _MAX_ALIGNED_LINES = 4000  # aligning takes quadratic time

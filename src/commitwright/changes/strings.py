@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from commitwright.changes.diff import FileChange
 from commitwright.changes.secrets.expressions import STRING, STRING_OVER_LINES
 from commitwright.changes.secrets.files import syntax_of
+from commitwright.patterns import lazy_regex
 
-_KEY_OR_STRING = re.compile(
+_KEY_OR_STRING = lazy_regex(
     rf"""(?P<key>(?m:^|(?<=[{{,]))[-+ \t]*["'][\w@/.-]+["'] ?(?::|=>?))|{STRING_OVER_LINES}|{STRING}"""
 )
-_UNQUOTED_VALUE = re.compile(r"(?<=[\w\"'\]]) ?[:?+]?[:=].*|(?<=>)[^<\n]+|^. *- [^:=\n]*$|^.(?:ENV|ARG) \w+ .*", re.M)
+_UNQUOTED_VALUE = lazy_regex(r"(?<=[\w\"'\]]) ?[:?+]?[:=].*|(?<=>)[^<\n]+|^. *- [^:=\n]*$|^.(?:ENV|ARG) \w+ .*", re.M)
 
 
 def outside_values(files: Iterable[FileChange]) -> str:

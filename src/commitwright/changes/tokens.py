@@ -6,12 +6,13 @@ from functools import cache
 from typing import NamedTuple
 
 from commitwright.changes.syntax import Spacing, Syntax
+from commitwright.patterns import lazy_regex
 
 _STRING = r""""(?:\\.|\\\n|[^"\\\n])*"?|'(?:\\.|\\\n|[^'\\\n])*'?"""
 _OPERATOR = r"\+\+|--|->|=>|::|\.\.+|\?\.|(?:\*\*|//|&&|\|\||\?\?|<<|>>>?|[=!]=|[-+*/%&|^<>=!:])=?"
 _CODE = rf"\\[^\w]|\.?\d(?:[eE][-+]|[\w.])*|[\w$]+|{_OPERATOR}|[^ \t\n]"
 # Comments that change what is built or run.
-_DIRECTIVE = re.compile(
+_DIRECTIVE = lazy_regex(
     r"#!|//go:|// ?\+build|/// ?<reference|#\s*(?:-\*-|(?:en)?coding[:=]|frozen_string_literal|syntax=)"
     r"|/[/*]+\s*(?:@jsx|@vite-|@vitest-|@jest-|[#@]__[A-Z_]+__|webpack[A-Z]|# sourceMappingURL)"
 )

@@ -20,12 +20,13 @@ from commitwright.engine.suggestion import Suggestion
 from commitwright.errors import CommitwrightError
 from commitwright.git import porcelain, staged
 from commitwright.models import is_local, local_name
+from commitwright.patterns import lazy_regex
 
 _TIMEOUT = 12
 _DRAFT_SECONDS = 10
-_TRAILER = re.compile(r"[A-Za-z0-9][\w-]* ?[:=#] ?\S|[ \t]")
-_HYPHENATED_TRAILER = re.compile(r"[A-Z]\w*(?:-\w+)+: ")
-_GITS_PROMISE = re.compile(r"^(\S+) with '\1' will be (ignored|kept)", re.M)
+_TRAILER = lazy_regex(r"[A-Za-z0-9][\w-]* ?[:=#] ?\S|[ \t]")
+_HYPHENATED_TRAILER = lazy_regex(r"[A-Z]\w*(?:-\w+)+: ")
+_GITS_PROMISE = lazy_regex(r"^(\S+) with '\1' will be (ignored|kept)", re.M)
 _HOW_TO_USE = "The draft above may miss the point of the change. Uncomment it to use it."
 
 _FRESH = "COMMITWRIGHT_FRESH"

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 
 from commitwright.conventions.base import Convention
 from commitwright.conventions.header import Header
+from commitwright.patterns import lazy_regex
 
 TYPES: tuple[str, ...] = ("build", "chore", "ci", "docs", "feat", "fix", "perf", "refactor", "style", "test")
 
 _COMMON_EXTRA_TYPES = ("revert", "release", "types", "deps", "bump", "dx", "wip", "workflow", "feature", "hotfix")
-_HEADER = re.compile(r"([a-z][a-z0-9-]*)(?:\(([^()]*)\))?(!)?: +(\S.*)")
-_WITH_ANY_TYPE = re.compile(r"((?::\w+: ?)?[^():!]{1,60})(?:\(([^()]*)\))?(!)?: +(\S.*)")
+_HEADER = lazy_regex(r"([a-z][a-z0-9-]*)(?:\(([^()]*)\))?(!)?: +(\S.*)")
+_WITH_ANY_TYPE = lazy_regex(r"((?::\w+: ?)?[^():!]{1,60})(?:\(([^()]*)\))?(!)?: +(\S.*)")
 
 
 def parse(line: str) -> Header | None:

@@ -1,8 +1,9 @@
 """How a project wraps the body of a message."""
 
-import re
 import textwrap
 from collections.abc import Sequence
+
+from commitwright.patterns import lazy_regex
 
 USUAL_WIDTH = 72
 UNWRAPPED = 10_000
@@ -11,11 +12,11 @@ _WIDTHS = (USUAL_WIDTH, 76, 80, 100)
 _SHARE_THAT_FITS = 0.6
 _FULL_LINE_SHARE = 0.6
 _CODE_INDENT = 4
-_ITEM = re.compile(r"\s*(?:[-*+\u2013\u2022\u2023\u25aa\u25e6]|\d{1,2}[.)]|[a-z]\)) +")
-_FENCE = re.compile(r"\s*(?:```|~~~)[^`]*$|\s*`{4,}")
-_LAID_OUT = re.compile(r"\s*(?:$|[|>]|\$ |#+ |[-=:| ]{3,}$)|[^`]* \| ")
+_ITEM = lazy_regex(r"\s*(?:[-*+\u2013\u2022\u2023\u25aa\u25e6]|\d{1,2}[.)]|[a-z]\)) +")
+_FENCE = lazy_regex(r"\s*(?:```|~~~)[^`]*$|\s*`{4,}")
+_LAID_OUT = lazy_regex(r"\s*(?:$|[|>]|\$ |#+ |[-=:| ]{3,}$)|[^`]* \| ")
 """A blank line, a table's row, a quotation, a command, a heading or a rule."""
-_LABEL = re.compile(r"[A-Z][\w-]*(?: CHANGE)?: ")
+_LABEL = lazy_regex(r"[A-Z][\w-]*(?: CHANGE)?: ")
 
 
 def usual_width(bodies: Sequence[str]) -> int:

@@ -1,14 +1,13 @@
 """`[parser] Accept empty input`"""
 
-import re
-
 from commitwright.conventions.component import Component
 from commitwright.conventions.header import Header
 from commitwright.conventions.tickets import TICKET
+from commitwright.patterns import lazy_regex
 
 _TAGS = r"(?i:wip|rfc|draft|patch|nfc|breaking|(?:skip|no)[ _-]\w+|\w+[ _-]skip)"
 _AREA = rf"(?!(?:{TICKET}|#?\d+|{_TAGS})\])[^\[\]\s][^\[\]]{{0,49}}"
-_HEADER = re.compile(rf"\[({_AREA}(?:\]\[{_AREA})*)\]:? +(\S.*)")
+_HEADER = lazy_regex(rf"\[({_AREA}(?:\]\[{_AREA})*)\]:? +(\S.*)")
 
 
 class Bracketed(Component):

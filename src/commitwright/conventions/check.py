@@ -4,8 +4,9 @@ import re
 
 from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.style import Style
+from commitwright.patterns import lazy_regex
 
-_BY_TOOLS = re.compile(
+_BY_TOOLS = lazy_regex(
     r'Merge |Merged (?:PR \d+:|in) |Revert "|Reapply "|fixup! |squash! |amend! |v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$'
 )
 

@@ -5,10 +5,11 @@ import re
 from commitwright.conventions.base import Convention
 from commitwright.conventions.header import Header
 from commitwright.conventions.mood import is_imperative, is_statement
+from commitwright.patterns import lazy_regex
 
 _MAX_NAME_CHARS = 50
 _NAME = rf"[\w.@$*/+-]{{1,{_MAX_NAME_CHARS}}}"
-_HEADER = re.compile(rf"({_NAME}(?:(?:, ?| ){_NAME}){{0,2}}): +(\S.*)")
+_HEADER = lazy_regex(rf"({_NAME}(?:(?:, ?| ){_NAME}){{0,2}}): +(\S.*)")
 _ONLY_ANGULAR = ("feat", "fix", "chore")  # others, such as `docs` and `build`, are components too
 
 

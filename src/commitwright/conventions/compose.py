@@ -11,14 +11,15 @@ from commitwright.conventions.header import Header
 from commitwright.conventions.style import Style
 from commitwright.conventions.tickets import ticket_of
 from commitwright.conventions.verbs import inflect, verb_of
+from commitwright.patterns import lazy_regex
 
 _MIN_WORDS = 3
-_DANGLING = re.compile(
+_DANGLING = lazy_regex(
     r"(?:[ ,;:(-]+(?:a|an|the|and|or|but|of|to|in|on|at|by|for|from|with|when|if|is|are|that|as|not|instead|than|so))*"
     r"[ ,;:(-]*$"
 )
-_FOLLOWS_A_NOUN = re.compile(r"(?:not|no longer|now|is|are|was|fails?|coverage) ")
-_SPAN_OR_WORD = re.compile(r"`[^`]*`|(?P<word>\w+(?:[./-]\w+)*)")
+_FOLLOWS_A_NOUN = lazy_regex(r"(?:not|no longer|now|is|are|was|fails?|coverage) ")
+_SPAN_OR_WORD = lazy_regex(r"`[^`]*`|(?P<word>\w+(?:[./-]\w+)*)")
 
 
 def compose(header: Header, style: Style, branch: str = "") -> str:

@@ -1,14 +1,14 @@
 """`🐛 Accept empty input`, or the same with `:bug:`"""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from commitwright.conventions.base import Convention
 from commitwright.conventions.header import Header
+from commitwright.patterns import lazy_regex
 
 _SYMBOL = "[\u2139-\u2bff\U0001f000-\U0001faff]"
-_HEADER = re.compile(rf"(:[a-z0-9_+-]+:|{_SYMBOL}(?:\ufe0f|\u200d|{_SYMBOL})*+) *(\S.*)")
+_HEADER = lazy_regex(rf"(:[a-z0-9_+-]+:|{_SYMBOL}(?:\ufe0f|\u200d|{_SYMBOL})*+) *(\S.*)")
 _BY_INTENT = {
     "feat": "✨",
     "fix": "🐛",

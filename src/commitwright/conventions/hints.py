@@ -8,6 +8,7 @@ from functools import lru_cache
 from commitwright.changes.secrets import redact
 from commitwright.conventions.hedges import DENIAL, doubts, negates, postpones, takes_back
 from commitwright.conventions.trailers import BREAKING, COMMIT_ID, ISSUE, URL, announces_breaking
+from commitwright.patterns import lazy_regex
 
 # Most runs have no hint, and do not wait for these patterns to be compiled.
 _TARGET = rf"(?:(?i:issue |bug |ticket )?{ISSUE}|https?://\S+[/=-]\d+\b(?![\w/#?-]))"
@@ -35,7 +36,7 @@ _VALUE_END = rf"(?<=>)(?!(?:[,;]| and) {_NAME})|{_SENTENCE_END}(?=\s|\Z)|(?:; |,
 _LEADS_ON = (
     r"(?i)\b(?:a|an|the|this|it|which|that|also|to|as|was|will|would|should|could|can|must|not|never|and|or|\w+ly)\s\Z"
 )
-_SENTENCE_GAP = re.compile(rf"({_SENTENCE_END}) +|\n")
+_SENTENCE_GAP = lazy_regex(rf"({_SENTENCE_END}) +|\n")
 _CALLED_BREAKING = r"(?:^|[,;(] ?|\b(?:is|it['\u2019]s) an? )breaking change(?=[.,;!)]|$| for | because )"
 _JOINT = r"(?:[ ,;]+(?:and|-+|[\u2013\u2014]))?[ ,;]*\Z"
 _CLAUSE_END = r" *(?:[.,;:!]+ *|-+ |(?=[\n)])|\Z)"

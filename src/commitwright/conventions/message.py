@@ -4,13 +4,14 @@ import re
 
 from commitwright.changes.diff import printable
 from commitwright.changes.secrets import redact
+from commitwright.patterns import lazy_regex
 
 MAX_SUBJECT_CHARS = 1000
 MAX_BODY_CHARS = 10_000
 
 _REFERENCE = r"(?:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see):? )?(?:[\w.-]{1,40}/[\w.-]{1,40})?(?:#|gh-|!)\d+"
 _REFERENCES = rf"{_REFERENCE}(?:,? {_REFERENCE}){{0,9}}"
-_TRAILING = re.compile(rf"(?: ?\({_REFERENCES}\)|,? {_REFERENCES}| ?\[(?:skip[ -]ci|ci[ -]skip)\])\.?$", re.IGNORECASE)
+_TRAILING = lazy_regex(rf"(?: ?\({_REFERENCES}\)|,? {_REFERENCES}| ?\[(?:skip[ -]ci|ci[ -]skip)\])\.?$", re.IGNORECASE)
 _TRAILER = (
     r"(?:(?:[a-z]+-)+(?:by|id|on|to|url|bug|also|result|submit|queue|trybot|review|session)|cc): "
     r"|\(cherry picked from |-{3,}$"
@@ -18,7 +19,7 @@ _TRAILER = (
     r"|pr|bug|issue|follow-up to|part of|related\w*(?: to)?)"
     r"(?: close)?:?(?:,? (?:and )?(?:\S*(?:#|gh-|trac-|!)\d+|(?-i:[A-Z]+)-\d+|https?://\S+|[0-9a-f]{7,40}))+\.?$"
 )
-_BOT = re.compile(
+_BOT = lazy_regex(
     r"\[bot\]|(?<![a-z])(?:ro)?bot(?![a-z])|dependabot|renovate|greenkeeper|github[- ]actions|semantic-release"
     r"|pre-commit-ci|snyk-|imgbot|weblate|crowdin",
     re.IGNORECASE,

@@ -3,6 +3,7 @@
 import re
 
 from commitwright.conventions.verbs import verb_of
+from commitwright.patterns import lazy_regex
 
 _ALSO_NOUNS = """
 access address block build cache call change check clone compile copy export fail fetch filter format import install
@@ -10,12 +11,12 @@ limit link load log mark match merge note open parse pass print process record r
 retry return run save sort start support sync test transform trigger update upgrade watch write read
 """
 _NOUN_STARTS = frozenset(_ALSO_NOUNS.split())
-_AUXILIARY = re.compile(r"is|are|was|were|has|have|had|does|did|can|cannot|could|will|would|should|must|\w+n['\u2019]t")
-_TROUBLE = re.compile(
+_AUXILIARY = lazy_regex(r"is|are|was|were|has|have|had|does|did|can|cannot|could|will|would|should|must|\w+n['\u2019]t")
+_TROUBLE = lazy_regex(
     r"fail(?:s|ed)|br(?:oke|eaks)|crash(?:es|ed)|h(?:angs|ung)|t(?:akes|ook)|need(?:s|ed)|ke(?:eps|pt)|g(?:ets|ot)"
     r"|leak(?:s|ed)|thr(?:ows|ew)|gr(?:ows|ew)|went|became|stopped|doubled|regressed|timed|never|used"
 )
-_CLAUSE_BREAK = re.compile(
+_CLAUSE_BREAK = lazy_regex(
     r"[,;:(]|\b(?:when|whenever|if|unless|that|which|who|what|why|how|where|whether|because|since|so|as|while|until"
     r"|after|before|once|and|but|for|to)\b"
 )

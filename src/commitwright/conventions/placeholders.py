@@ -6,9 +6,10 @@ from commitwright.changes.words import words
 from commitwright.conventions import angular
 from commitwright.conventions.previous import split_tags
 from commitwright.conventions.trailers import references
+from commitwright.patterns import lazy_regex
 
 _MARK = r"(?:wip|work in progress)"
-_UNFINISHED = re.compile(rf"(?i)^(?:[\[(]{_MARK}[\])]|{_MARK}(?=$|[\s:,.!]))[\s:,.!-]*|\s*[\[(]{_MARK}[\])]| wip$")
+_UNFINISHED = lazy_regex(rf"(?i)^(?:[\[(]{_MARK}[\])]|{_MARK}(?=$|[\s:,.!]))[\s:,.!-]*|\s*[\[(]{_MARK}[\])]| wip$")
 _VAGUE = """
 again asdf blah checkpoint etc foo misc oops progress qwerty stuff temp thing things tmp ugh various whoops wip work
 working
@@ -23,7 +24,7 @@ suggestion suggestions the this to try trying tweak tweaks up update updated upd
 _VAGUE_WORDS = frozenset(_VAGUE.split())
 _APOLOGY = re.compile(r"(?i)(?:(?:wh)?oo+ps|ugh|argh|forgot (?:to|the|an?))\b(?!:)")
 _EMPTY_WORDS = _VAGUE_WORDS | frozenset(_GENERAL.split())
-_NAMES_ONLY_A_FILE = re.compile(r"(?i)(?:update|edit|change|modify|fix)\w{0,2} [\w./-]+\.[a-z]{1,5}")
+_NAMES_ONLY_A_FILE = lazy_regex(r"(?i)(?:update|edit|change|modify|fix)\w{0,2} [\w./-]+\.[a-z]{1,5}")
 
 
 def without_wip(line: str) -> str:

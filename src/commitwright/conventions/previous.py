@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.hints import read_hint
 from commitwright.conventions.trailers import ISSUE, announces_breaking, extend_body
+from commitwright.patterns import lazy_regex
 
 _SQUASH = "Squashed commit of the following:"
-_SQUASHED_MESSAGE = re.compile(r"(?:^ {4}.*\n*)+", re.MULTILINE)
-_WORDED_BY_GIT = re.compile(
+_SQUASHED_MESSAGE = lazy_regex(r"(?:^ {4}.*\n*)+", re.MULTILINE)
+_WORDED_BY_GIT = lazy_regex(
     r"Merge (?:branch|branches|tag|commit|remote-tracking|pull request|\S+ into) |(?:Revert|Reapply) \""
     r"|(?:fixup|squash|amend)! "
 )

@@ -2,9 +2,11 @@
 
 import re
 
+from commitwright.patterns import lazy_regex
+
 _PREFIX = r"(?:[\w -]{1,20}(?:\([^()]*\))?!?: |:\w+: |[^\w\s]{1,4} ?)?"
 _VERSION = r"v?\d+\.\d+"
-_ROUTINE = re.compile(
+_ROUTINE = lazy_regex(
     "|".join(
         (
             r"(?:release|bump)(?:\([^()]*\))?: (?:\S+ )?(?:version )?\S*\d+\.\d+",

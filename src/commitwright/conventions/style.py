@@ -11,6 +11,7 @@ from commitwright.conventions.header import Header
 from commitwright.conventions.synonyms import synonym
 from commitwright.conventions.tickets import Placement, take_ticket
 from commitwright.conventions.verbs import Tense, verb_of
+from commitwright.patterns import lazy_regex
 
 RECENT = 200
 """How many subjects detection looks at."""
@@ -24,7 +25,7 @@ _LENGTH_PERCENTILE = 95
 _BACKTICK_PERCENT = 10
 _RECENT_FOR_TICKETS, _TICKET_PERCENT = 40, 25
 _RECENT_FOR_CASE, _MINORITY_PERCENT = 40, 12
-_FIRST_COMMIT = re.compile(r"(?:init(?:ial)?|first)(?: (?:commit|import|version))?\.?", re.IGNORECASE)
+_FIRST_COMMIT = lazy_regex(r"(?:init(?:ial)?|first)(?: (?:commit|import|version))?\.?", re.IGNORECASE)
 
 Value = TypeVar("Value", bound=Hashable)
 

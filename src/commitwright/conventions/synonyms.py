@@ -1,7 +1,8 @@
 """What projects call the Angular types: `New` or `✨ feat` for `feat`."""
 
-import re
 from collections.abc import Sequence
+
+from commitwright.patterns import lazy_regex
 
 _SYNONYMS = {
     "feat": ("feature", "new", "add", "added"),
@@ -13,7 +14,7 @@ _SYNONYMS = {
     "style": ("format",),
     "chore": ("misc", "maintenance"),
 }
-_EMOJI = re.compile(r"^(?::\w+:)?\W*|\W+$")
+_EMOJI = lazy_regex(r"^(?::\w+:)?\W*|\W+$")
 _MEANINGS = {word: kind for kind, words in _SYNONYMS.items() for word in words}
 
 

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from commitwright.patterns import lazy_regex
+
 _NOT_PROJECTS = "UTF|SHA|ISO|CVE|RFC|PEP|ES|IE|HTTP|TLS|AES|GPT|GHSA|CWE"
 TICKET = rf"(?<![A-Za-z0-9])(?!(?:{_NOT_PROJECTS})-)[A-Z][A-Z0-9]{{1,9}}-\d{{1,7}}(?![\dA-Za-z]|\.\d)"
 
@@ -11,12 +13,12 @@ Position = Literal["start", "scope", "subject", "end"]
 
 _MARKED = rf"[\[(]?{TICKET}[\])]?"
 _POSITIONS: dict[Position, re.Pattern[str]] = {
-    "start": re.compile(rf"^()({_MARKED}(?::| [-|])? +)(.+)"),
-    "scope": re.compile(rf"^(\w+)(\({TICKET}\))(!?: .+)"),
-    "subject": re.compile(rf"^([^:]{{1,60}}: |\W{{1,4}} |\[[^\]]{{1,60}}\] )({_MARKED}(?::| [-|])? +)(.+)"),
-    "end": re.compile(rf"^(.+?)( (?:- )?(?:\[{TICKET}\]|\({TICKET}\))| (?:- )?{TICKET})()$"),
+    "start": lazy_regex(rf"^()({_MARKED}(?::| [-|])? +)(.+)"),
+    "scope": lazy_regex(rf"^(\w+)(\({TICKET}\))(!?: .+)"),
+    "subject": lazy_regex(rf"^([^:]{{1,60}}: |\W{{1,4}} |\[[^\]]{{1,60}}\] )({_MARKED}(?::| [-|])? +)(.+)"),
+    "end": lazy_regex(rf"^(.+?)( (?:- )?(?:\[{TICKET}\]|\({TICKET}\))| (?:- )?{TICKET})()$"),
 }
-_NUMBERED = re.compile(r"(?P<before>\[#?|#)\d{2,7}(?P<after>\]?:? +)(?P<rest>.+)")
+_NUMBERED = lazy_regex(r"(?P<before>\[#?|#)\d{2,7}(?P<after>\]?:? +)(?P<rest>.+)")
 
 _MENTION = r"(?i)\b(?:from|since|by|after|before|until|like|unlike|than|not|as) $"
 

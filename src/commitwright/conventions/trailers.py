@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from commitwright.conventions.hedges import DENIAL
 from commitwright.conventions.tickets import TICKET
+from commitwright.patterns import lazy_regex
 
 BREAKING = "BREAKING CHANGE"
 ISSUE = rf"(?:(?:[\w.-]{{1,40}}/[\w.-]{{1,100}})?[#!]\d+\b|\bgh-\d+\b|{TICKET})"
@@ -13,7 +14,7 @@ COMMIT_ID = r"\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,64}\b"
 
 _ADVISORY = r"\b(?:[A-Z]{2,10}-\d{4}-\d{3,}|(?i:cve)-\d{4}-\d+|CWE-\d+|GHSA(?:-\w{4}){3})\b"
 _REFERENCE = f"{URL}|{_ADVISORY}|{ISSUE}|{COMMIT_ID}"
-_GIT_TRAILER = re.compile(r"(?!https?:)[A-Za-z0-9][A-Za-z0-9-]* ?:|\(cherry picked from commit ")
+_GIT_TRAILER = lazy_regex(r"(?!https?:)[A-Za-z0-9][A-Za-z0-9-]* ?:|\(cherry picked from commit ")
 _FOOTER = rf"{_GIT_TRAILER.pattern}|{BREAKING}:|[A-Za-z-]+ {ISSUE}"
 _BREAKING = rf"(?m)^BREAKING[ -]CHANGES?:(?!{DENIAL})"
 

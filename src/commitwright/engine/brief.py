@@ -14,13 +14,14 @@ from commitwright.engine.body_habit import body_wanted
 from commitwright.engine.inputs import Inputs
 from commitwright.engine.prompt import SEPARATOR
 from commitwright.models.replies import unquote
+from commitwright.patterns import lazy_regex
 
 _DIFF_SHARE = 5 / 6
 """The rest is left for the titles of tests."""
 _TITLES, _TITLE_CHARS = 3, 130
-_HEADING = re.compile(r"^(modified|added|deleted) (?:\S*/)?(\S+) \(\+\d+ -\d+\)$", re.M)
-_SUBJECT = re.compile(r"^[\d.*\s-]*(?:git )?(?:commit )?subject(?: \d+)?\**:\**\s*(.+)", re.I | re.M)
-_EXPLANATION = re.compile(r"\**explanation\**:\**\s*(.+)", re.I)
+_HEADING = lazy_regex(r"^(modified|added|deleted) (?:\S*/)?(\S+) \(\+\d+ -\d+\)$", re.M)
+_SUBJECT = lazy_regex(r"^[\d.*\s-]*(?:git )?(?:commit )?subject(?: \d+)?\**:\**\s*(.+)", re.I | re.M)
+_EXPLANATION = lazy_regex(r"\**explanation\**:\**\s*(.+)", re.I)
 
 
 def slots(inputs: Inputs, wishes: list[str], budget: int) -> dict[str, str]:

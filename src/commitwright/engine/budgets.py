@@ -8,13 +8,14 @@ from commitwright.engine.prompter import PromptSettings, builtin_template
 from commitwright.models import formats_of, is_local, split_name
 from commitwright.models.base import PromptFormat
 from commitwright.models.routing import route
+from commitwright.patterns import lazy_regex
 
 HOSTED_DIFF_CHARS = 24_000
 _SERVER_DIFF_CHARS = 5000
 """Ollama has 4,096 tokens by default and drops the start of a longer prompt in silence, so ours stays under 3,000."""
 _SMALL_MODEL_DIFF_CHARS = 2400
 """A processor reads a few hundred characters a second."""
-_FEW_BILLIONS = re.compile(r"(?<![a-z\d.])[1-4](?:\.\d+)?b(?![a-z\d])", re.I)
+_FEW_BILLIONS = lazy_regex(r"(?<![a-z\d.])[1-4](?:\.\d+)?b(?![a-z\d])", re.I)
 _CODING_AGENT = r"\s*(?:\S*[/\\])?(?:claude|codex|gemini)(?:\.exe|\.cmd)?(?:\s|$)"
 _COMPLETION_DIFF_CHARS = 1000
 _TOKENS_FOR_A_LINE, _TOKENS_FOR_A_BODY = 80, 420

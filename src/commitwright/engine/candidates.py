@@ -7,15 +7,16 @@ from commitwright.conventions.emoji import take_emoji
 from commitwright.conventions.style import Style
 from commitwright.engine.prompt import SEPARATOR
 from commitwright.models.replies import clean, unquote
+from commitwright.patterns import lazy_regex
 
-_BULLET = re.compile(r"^(?:\d{1,2}[.)]|[-*]) +")
-_ANNOUNCEMENT = re.compile(
+_BULLET = lazy_regex(r"^(?:\d{1,2}[.)]|[-*]) +")
+_ANNOUNCEMENT = lazy_regex(
     r"(?i)^.*\b(?:commit message|(?:suggested|proposed) (?:message|commit))\b[^\n:]*:\** *$|^```[\w-]*$", re.M
 )
-_ABOUT_THE_CHANGE = re.compile(
+_ABOUT_THE_CHANGE = lazy_regex(
     r"(?i)(?:the|this|these) (?:diff|changes?|commit|patch)\b|looking at |i |let me |to summari[sz]e"
 )
-_CLOSING_REMARK = re.compile(
+_CLOSING_REMARK = lazy_regex(
     r"(?i)\n\n(?:this (?:commit )?message |let me know|i hope |feel free |would you like |\**explanation:)(?s:.*)"
 )
 

@@ -1,6 +1,5 @@
 """Has a model that follows instructions write the message, and tells the user what is worth checking in it."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -19,10 +18,11 @@ from commitwright.engine.reply_layout import laid_out
 from commitwright.engine.suggestion import Suggestion
 from commitwright.errors import CommitwrightError
 from commitwright.models.replies import fault_of, first_line
+from commitwright.patterns import lazy_regex
 
 _STEM_CHARS = 4
 _NAMES_NOTED = 3
-_GENERIC_WORDS = re.compile(
+_GENERIC_WORDS = lazy_regex(
     r"typo|doc|test|readme|link|dep|version|format|comment|code|changelog|lint|warning|minor|some|file|mainten|grammar|word|spell"
 )
 _COPIED = 'Your last answer was "{}", which is the message of an earlier commit. Describe this change.'

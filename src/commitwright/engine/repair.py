@@ -21,15 +21,16 @@ from commitwright.engine.author_words import assemble, hinted_type
 from commitwright.engine.body_habit import allows_body
 from commitwright.engine.candidates import tidy_line
 from commitwright.engine.inputs import Inputs
+from commitwright.patterns import lazy_regex
 
-_BREAKING_NOTE = re.compile(r"^BREAKING[ -]CHANGE:.*(?:\n.+)*", re.M)
-_MASKED = re.compile(rf"""(?: (?:to|from|with|as|for|of))? ?["'`]?\[{MASK}[:\d]*\]["'`]?""")
-_COLOUR = re.compile(r"(?i)colou?r\b.*#\d{3}(?:\d{3})?$")
-_LEADS_TO_TICKET = re.compile(r" (?:for|in|of|per|from)$")
-_OPENING_PHRASE = re.compile(r"\w+(?: \w+)+: ")
+_BREAKING_NOTE = lazy_regex(r"^BREAKING[ -]CHANGE:.*(?:\n.+)*", re.M)
+_MASKED = lazy_regex(rf"""(?: (?:to|from|with|as|for|of))? ?["'`]?\[{MASK}[:\d]*\]["'`]?""")
+_COLOUR = lazy_regex(r"(?i)colou?r\b.*#\d{3}(?:\d{3})?$")
+_LEADS_TO_TICKET = lazy_regex(r" (?:for|in|of|per|from)$")
+_OPENING_PHRASE = lazy_regex(r"\w+(?: \w+)+: ")
 """Several words before a colon are a part of the sentence, and no prefix."""
-_ABOUT_CASE = re.compile(r"(?i)capital|(?:upper|lower|sentence)[ -]?case")
-_CITED = re.compile(r" ?\((?:\w+:? )?((?:#|gh-)\d+)\)")
+_ABOUT_CASE = lazy_regex(r"(?i)capital|(?:upper|lower|sentence)[ -]?case")
+_CITED = lazy_regex(r" ?\((?:\w+:? )?((?:#|gh-)\d+)\)")
 
 
 def repair(message: str, inputs: Inputs, shown: str) -> str | None:

@@ -8,14 +8,15 @@ from commitwright.conventions.verbs import verb_of
 from commitwright.engine.candidates import tidy_line
 from commitwright.engine.prompt import SEPARATOR
 from commitwright.models.replies import clean, first_line
+from commitwright.patterns import lazy_regex
 
-_NUMBER = re.compile(
+_NUMBER = lazy_regex(
     r"^[#*]{0,6} ?(?:(?:option|alternative|suggestion|message) (\d)\**(?:[:.)]|$)|(\d)[.)] )\**\s*", re.I | re.M
 )
-_PARAGRAPH = re.compile(r"(?<=\n\n)\S.*")
-_SEPARATOR_LINE = re.compile(rf"^{SEPARATOR}+ *$", re.M)
-_OPENING = re.compile(r"^(?:```+[\w-]*|<[\w-]+>)\n\Z", re.M)
-_ANY_PREFIX = re.compile(r"\S+(?: \S+)?: \S")
+_PARAGRAPH = lazy_regex(r"(?<=\n\n)\S.*")
+_SEPARATOR_LINE = lazy_regex(rf"^{SEPARATOR}+ *$", re.M)
+_OPENING = lazy_regex(r"^(?:```+[\w-]*|<[\w-]+>)\n\Z", re.M)
+_ANY_PREFIX = lazy_regex(r"\S+(?: \S+)?: \S")
 
 
 def laid_out(reply: str, style: Style, count: int) -> str:

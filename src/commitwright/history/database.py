@@ -5,7 +5,6 @@ not even through word frequencies.
 """
 
 import json
-import re
 import sqlite3
 from collections import Counter
 from collections.abc import Sequence
@@ -24,6 +23,7 @@ from commitwright.history.bm25 import Bm25
 from commitwright.history.features import excerpt_of
 from commitwright.history.prefix.traits import Traits, traits_of
 from commitwright.history.subjects import human_subjects
+from commitwright.patterns import lazy_regex
 
 # The columns and their weights. `echo` holds the words that a subject shares with its change, only to count them.
 _FIELDS = {"paths": 2.0, "lines": 1.0, "subject": 1.0, "echo": 0.0}
@@ -36,7 +36,7 @@ _TABLES = (
     "CREATE TABLE fingerprints (fingerprint INTEGER, row INTEGER, line TEXT, PRIMARY KEY (fingerprint, row))"
     " WITHOUT ROWID",
 )
-_SQUASHED_SUBJECTS = re.compile(r"\* .+\n\n(?:.*\n)*?\* ")
+_SQUASHED_SUBJECTS = lazy_regex(r"\* .+\n\n(?:.*\n)*?\* ")
 """The list that GitHub makes of a pull request's commits, which no author would write."""
 _BODY_CHARS = 1000
 _RECENT_FOR_REVERTS = 100

@@ -8,6 +8,7 @@ from commitwright.changes.cosmetic import only_comments, only_whitespace
 from commitwright.changes.diff import Change, FileChange, within
 from commitwright.changes.intent import intent_of, main_file
 from commitwright.changes.words import words
+from commitwright.patterns import lazy_regex
 
 Features = dict[str, int]
 """The first character of a name is its block: `w`, `p`, `s` or `a`."""
@@ -15,7 +16,7 @@ Features = dict[str, int]
 _MAX_FILES = 30
 _MAX_CHARS = 5000
 _GROWTH_STEPS = 6
-_OPERATOR = re.compile(r"&&|\|\||[=!]==?|\?\.|\?\?|=>|//|/\*|https?:|\d+\.\d+\.\d+|[!?;`#]")
+_OPERATOR = lazy_regex(r"&&|\|\||[=!]==?|\?\.|\?\?|=>|//|/\*|https?:|\d+\.\d+\.\d+|[!?;`#]")
 
 
 def excerpt_of(change: Change) -> Change:

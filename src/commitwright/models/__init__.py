@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from commitwright.models.providers import PROVIDERS
+from commitwright.patterns import lazy_regex
 
 if TYPE_CHECKING:
     from commitwright.models.base import Backend, PromptFormat
@@ -22,7 +23,7 @@ BACKENDS = {
 }
 """For each prefix, a module of this package that has `create(prefix, name, options)`. It is imported on first use."""
 
-_SIZE_UNDER_A_BILLION = re.compile(r"(?<![a-z\d.])(?:\d{2,3}m|0\.\d+b)(?![a-z\d])", re.I)
+_SIZE_UNDER_A_BILLION = lazy_regex(r"(?<![a-z\d.])(?:\d{2,3}m|0\.\d+b)(?![a-z\d])", re.I)
 _OLLAMA_TAG = r"(?i)(?:(?:latest|instruct|text|chat|base|cloud)\b|[vqe]?\d|b?fp?16)[\w.-]*"
 
 

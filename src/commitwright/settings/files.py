@@ -10,6 +10,7 @@ from unicodedata import category
 from commitwright import disk
 from commitwright.conventions import CONVENTIONS
 from commitwright.errors import CommitwrightError
+from commitwright.patterns import lazy_regex
 
 MIN_LINE_LIMIT = 20
 """The lowest `max_length`."""
@@ -86,7 +87,7 @@ _RULES: dict[str, tuple[Callable[[Any], object], str]] = {
 STYLE_KEYS = ("convention", "types", "scopes", "max_length", "language", "exclude", "instructions", "body")
 
 _BACKSLASH_ADVICE = "between double quotes a backslash starts an escape, so write paths with /"
-_LIKE_EXCLUDE = re.compile("exclu|ignore|skip|omit|hid|private|path")
+_LIKE_EXCLUDE = lazy_regex("exclu|ignore|skip|omit|hid|private|path")
 _STRAY_FILES = {
     "pyproject.toml": r"^ *(?:\[tool\.commitwright\b.*\n(?:(?! *\[).*\n)*? *|(?:tool\.)?commitwright\b.*\b)exclude\b",
     **dict.fromkeys(

@@ -11,14 +11,15 @@ from commitwright.changes.secrets import formats
 from commitwright.changes.secrets.files import is_translation, syntax_of
 from commitwright.changes.secrets.names import has_hint
 from commitwright.changes.secrets.values import Span, is_wordlike
+from commitwright.patterns import lazy_regex
 
 MASK = "REDACTED"
 """The word in every mask, such as [REDACTED] and [REDACTED:48213]."""
 
 _MASK_NUMBERS = 90_000
-_MASKED = re.compile(rf"\[{MASK}(?::\d+)?\]")
-_HUNK_HEADING = re.compile(r"^@@(?:[-+0-9, ]+@@)?", re.M)
-_PATCH_LINE = re.compile(r"^(?:(?P<heading>@@[-+0-9, ]+@@ )|.)(?P<text>.*)", re.M)
+_MASKED = lazy_regex(rf"\[{MASK}(?::\d+)?\]")
+_HUNK_HEADING = lazy_regex(r"^@@(?:[-+0-9, ]+@@)?", re.M)
+_PATCH_LINE = lazy_regex(r"^(?:(?P<heading>@@[-+0-9, ]+@@ )|.)(?P<text>.*)", re.M)
 _MAX_REPEATED_VALUES = 50
 
 

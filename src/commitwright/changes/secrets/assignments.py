@@ -10,6 +10,7 @@ from commitwright.changes.secrets.names import Secrecy, has_secret, is_plural, s
 from commitwright.changes.secrets.tables import children
 from commitwright.changes.secrets.unquoted import NOT_A_LITERAL, QUOTE_AHEAD, REST_OF_LINE, WORD
 from commitwright.changes.secrets.values import Span, is_wordlike, looks_generated
+from commitwright.patterns import lazy_regex
 
 _CLOSER = r"""(?:
       \]{1,2}(?=\s*[=:|?])  # config["password"]
@@ -18,7 +19,7 @@ _CLOSER = r"""(?:
     | [?!$](?=\s*[:=][ ])   # password?: string
 )?"""
 _TYPE = r"(?:[\w&'*.|?]|<[^<>=\n]{0,40}>|\[[^\[\]=\n]{0,40}\]|\(\d+\)|[ ](?!=)){1,60}?"
-_TYPED = re.compile(
+_TYPED = lazy_regex(
     rf"""{_CLOSER}
     (?: [ ]?:[ ]?{_TYPE}                            # password: str
       | [ ]+(?:[Aa][Ss][ ])?[\w\[\]*]+(?:\(\d+\))?  # password string, password As String
@@ -26,7 +27,7 @@ _TYPED = re.compile(
     )[ ]*:?=(?![=>~])""",
     re.X,
 )
-_OPERATOR = re.compile(
+_OPERATOR = lazy_regex(
     rf"""{_CLOSER}[ \t]*
     (?: (?P<compares> [=!]==? | (?:\|\||\?\?)(?!=) | \?:(?=[ ]?["']) | (?<=[ ])in(?=[ ][(\[]["']) )
       | => | <- | (?:->|<<<)(?=[ ]*["'])
@@ -35,18 +36,18 @@ _OPERATOR = re.compile(
     )""",
     re.X,
 )
-_NO_BINDING_COLON = re.compile(r"\bcase |://[^\s/]*$")  # a branch of a switch, or a login in a URL
-_TEMPLATE_ATTRIBUTE = re.compile(r"(?:\s[:@]|\bv-[a-z]+:)$")  # its value is code, as in Vue
-_INNER_STRING = re.compile(r"'([^'\n]*)'")
-_HEREDOC = re.compile(rf"[ \t]*{HEREDOC}")
-_BLOCK = re.compile(r"[ \t]*+(?P<scalar>[|>][-+\d]{0,2})?[ \t]*+(?:#.*)?\n")
-_CODE_SPAN = re.compile(r"[ \t]+`(?P<value>[^`\s]+)`")
-_BARE_LIST = re.compile(r"\[(?!REDACTED)([^\[\]\n\"']*)\]")
-_BARE_ITEM = re.compile(r"[^,]+")
-_STRING = re.compile(STRING)
-_STARTS_LINE = re.compile(r"[\s#/*;>-]*")
-_NAME_LIST = re.compile(r"\s*(?:\w+ )?[\[(]?[\w$]+(?:, *[\w$]+)+[\])]? *:?=(?!=)(?P<bracket> *[\[(])?")
-_VALUE_FIRST = re.compile(
+_NO_BINDING_COLON = lazy_regex(r"\bcase |://[^\s/]*$")  # a branch of a switch, or a login in a URL
+_TEMPLATE_ATTRIBUTE = lazy_regex(r"(?:\s[:@]|\bv-[a-z]+:)$")  # its value is code, as in Vue
+_INNER_STRING = lazy_regex(r"'([^'\n]*)'")
+_HEREDOC = lazy_regex(rf"[ \t]*{HEREDOC}")
+_BLOCK = lazy_regex(r"[ \t]*+(?P<scalar>[|>][-+\d]{0,2})?[ \t]*+(?:#.*)?\n")
+_CODE_SPAN = lazy_regex(r"[ \t]+`(?P<value>[^`\s]+)`")
+_BARE_LIST = lazy_regex(r"\[(?!REDACTED)([^\[\]\n\"']*)\]")
+_BARE_ITEM = lazy_regex(r"[^,]+")
+_STRING = lazy_regex(STRING)
+_STARTS_LINE = lazy_regex(r"[\s#/*;>-]*")
+_NAME_LIST = lazy_regex(r"\s*(?:\w+ )?[\[(]?[\w$]+(?:, *[\w$]+)+[\])]? *:?=(?!=)(?P<bracket> *[\[(])?")
+_VALUE_FIRST = lazy_regex(
     r"""(?: (?P<sets>\.set[A-Z]\w*\() )? ["'](?P<value>[^"']+)["']
     (?(sets) ,[ ]for\w+:[ ] | (?:[ ]?[=!]==?[ ]?|\.[eE]quals\w*\()\$? )$""",
     re.X,

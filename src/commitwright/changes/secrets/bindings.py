@@ -11,24 +11,25 @@ from commitwright.changes.secrets.files import Syntax
 from commitwright.changes.secrets.mentions import LOOK_AROUND, Mention
 from commitwright.changes.secrets.names import HINTS, Secrecy, has_hint, secrecy_of
 from commitwright.changes.secrets.values import Span
+from commitwright.patterns import lazy_regex
 
 _MAX_NESTING = 2
 _MAX_NAMES_A_LINE = 100
 """Each name may read its whole line. Past this many, the rest of the line is hidden unread."""
 
-_HINT = re.compile("|".join(HINTS), re.I)
+_HINT = lazy_regex("|".join(HINTS), re.I)
 _NAME = r"(?P<name>(?<![\w.-])\.?[\w-]+(?:\.[\w-]+)*)"
 _COMMENT = r"(?P<comment>(?://|/\*|(?<!\S)# |^[ \t]*\* ).*)"
-_PIECE_OF_CODE = re.compile(rf"(?P<string>{STRING})|{_COMMENT}|{_NAME}", re.M)
-_PIECE = re.compile(rf"(?P<string>{STRING})|{_NAME}")
-_WHOLE_NAME = re.compile(
+_PIECE_OF_CODE = lazy_regex(rf"(?P<string>{STRING})|{_COMMENT}|{_NAME}", re.M)
+_PIECE = lazy_regex(rf"(?P<string>{STRING})|{_NAME}")
+_WHOLE_NAME = lazy_regex(
     r"--[\w-]+ <\w+>|[\w .:/#$@\[\]-]{1,80}|[\w .#-]{0,40}\[[\w-]+=[\"']?[\w-]{1,40}[\"']?\]"
 )  # or a selector
-_PARENT = re.compile(
+_PARENT = lazy_regex(
     r"""(?P<indent>[ \t]*)(?:["']?(?P<key>[\w-]+)["']?[ ]?[:=]?[ ]?\{?|\[(?P<section>[\w.]+)\])[ \t]*"""
 )
-_INLINE_PARENT = re.compile(r"""(\w+)["']? ?[:=] ?\{[^{}]*$""")
-_LONG_STRING = re.compile(rf"""[=(] ?[a-z]?(?P<quote>\"\"\"|'''|`)(?=\n)(?P<inside>[^\0]*?)(?P=quote)|{HEREDOC}""")
+_INLINE_PARENT = lazy_regex(r"""(\w+)["']? ?[:=] ?\{[^{}]*$""")
+_LONG_STRING = lazy_regex(rf"""[=(] ?[a-z]?(?P<quote>\"\"\"|'''|`)(?=\n)(?P<inside>[^\0]*?)(?P=quote)|{HEREDOC}""")
 
 
 def named_values(text: str, syntax: Syntax, depth: int = 0) -> Iterator[Span]:

@@ -9,49 +9,50 @@ from commitwright.changes.secrets.expressions import KEYWORD, STRING, items
 from commitwright.changes.secrets.mentions import LOOK_AROUND, Mention
 from commitwright.changes.secrets.names import Secrecy, holds_value, is_attribute, secrecy_of, words_of
 from commitwright.changes.secrets.values import Span, is_wordlike
+from commitwright.patterns import lazy_regex
 
 _MAX_ARGUMENTS = 8
 
-_LOGS_IN = re.compile(r"(?:auth|credentials?|log_?in|sign_?in|authenticate|connect(?:ion)?|user_?password)$", re.I)
-_USER_FIRST = re.compile(
+_LOGS_IN = lazy_regex(r"(?:auth|credentials?|log_?in|sign_?in|authenticate|connect(?:ion)?|user_?password)$", re.I)
+_USER_FIRST = lazy_regex(
     rf"""\s*[=:]?\s*[(\[]\s*
     (?:(?:[\w.]+|"\w+:[^"\n]*")\s*,\s*)??  # an address
     (?:{STRING}|[\w.]*(?i:user|mail)\w*)\s*,\s*(?=["'])""",
     re.X,
 )
-_COMMA = re.compile(r" ?,")
-_CLOSED_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_IN_CALL = re.compile(
+_COMMA = lazy_regex(r" ?,")
+_CLOSED_BRACKETS = lazy_regex(r"\([^()]*\)|\[[^\[\]]*\]")
+_IN_CALL = lazy_regex(
     r"""[\w>!]\([^()\[\]{}]*$ | \bdefine[ ]\($
     | (?:^|\n)[ \t]*(?:set|config|default)\w*[ ]:?$  # calls without brackets
     | (?:^|\n)[ \t]*[a-z]\w+[ ](?:"[^"\n]*",[ ])+$""",
     re.X,
 )
-_OPENS_PAIR = re.compile(r"[({\[]\s*:?$")
-_CLOSES_PAIR = re.compile(rf"\s*(?:<<)?(?:{STRING})(?:>>)?\s*[)}}\]]")
+_OPENS_PAIR = lazy_regex(r"[({\[]\s*:?$")
+_CLOSES_PAIR = lazy_regex(rf"\s*(?:<<)?(?:{STRING})(?:>>)?\s*[)}}\]]")
 # Methods that give their argument to what they are called on, or compare the two.
 _GIVES = r"""(?i:
     fill|type|type_?text|(?:send|press)_?(?:keys|sequentially)|set|set_?(?:value|text)|val|assign
     |(?:content_?)?equals?\w*|eq|compare\w*|to_?(?:be|equal)|is_?equal_?to|(?:then_?|mock_?)?return\w*|or_?else
 )"""
-_GIVING_METHOD = re.compile(_GIVES, re.X)
-_CHAINED = re.compile(
+_GIVING_METHOD = lazy_regex(_GIVES, re.X)
+_CHAINED = lazy_regex(
     rf"""(?:\(\))?[)\]]{{0,3}}
     (?: (?:\s*\.\w+\(\)){{0,3}}\s*(?:\.|->){_GIVES}\(  # find("#password").clear().fill("x")
       | (?<=\))(?:\.\w+)?[ ]*(?:[=!]==?|=(?!>))        # find("#password").value = "x"
     )""",
     re.X,
 )
-_OPENS_CALL = re.compile(rf"""[ ]?\(|\)?[ ]?\{{(?=[ ]?(?:{STRING})[ ]?\}})""")  # a block of one string is like a call
-_SETTER = re.compile(r"set|with|(?i:(?!get).*(?:password|secret|api_?key|pw$))")
-_RETURNS = re.compile(
+_OPENS_CALL = lazy_regex(rf"""[ ]?\(|\)?[ ]?\{{(?=[ ]?(?:{STRING})[ ]?\}})""")  # a block of one string is like a call
+_SETTER = lazy_regex(r"set|with|(?i:(?!get).*(?:password|secret|api_?key|pw$))")
+_RETURNS = lazy_regex(
     r"""(?:[ ]get)?\((?:self)?\)(?:[ ]?(?:->|:)[ ]?[\w&'?]+|[ ]\w+)?  # no parameters, and maybe a type
     (?: [ ]?[:{]\s*return[ ] | [ ]=>?[ ] )
     | [ ]by[ ]lazy(?=[ ]\{)""",
     re.X,
 )
-_TYPES_INTO = re.compile(r"\b(?:type|fill)\([^,]*$")
-_ENDS_TARGET = re.compile(r"(?:/i?)?\)*, ?")
+_TYPES_INTO = lazy_regex(r"\b(?:type|fill)\([^,]*$")
+_ENDS_TARGET = lazy_regex(r"(?:/i?)?\)*, ?")
 
 
 def login(mention: Mention) -> Iterable[Span] | None:

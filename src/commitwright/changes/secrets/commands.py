@@ -8,11 +8,12 @@ from commitwright.changes.secrets.mentions import Mention
 from commitwright.changes.secrets.names import Secrecy, is_attribute
 from commitwright.changes.secrets.unquoted import NOT_A_LITERAL, QUOTE_AHEAD, WORD
 from commitwright.changes.secrets.values import Span
+from commitwright.patterns import lazy_regex
 
-_FLAG = re.compile(r"--.*|-[A-Za-z]+")
-_NEXT_ITEM = re.compile(r""" ?,\s*|[ \t]*\n\s*- +""")
-_ANOTHER_FLAG = re.compile(r"""["']?-""")
-_SPACE = re.compile(
+_FLAG = lazy_regex(r"--.*|-[A-Za-z]+")
+_NEXT_ITEM = lazy_regex(r""" ?,\s*|[ \t]*\n\s*- +""")
+_ANOTHER_FLAG = lazy_regex(r"""["']?-""")
+_SPACE = lazy_regex(
     r"""(?: \}(?=[ ]{2}|\t) )?[ \t]+       # in a table of variables, the name has braces
     (?: (?P<link>
           is|to|by|as|eq|default|with[ ]\w+[ ]by
@@ -21,15 +22,15 @@ _SPACE = re.compile(
     )[ \t]+ )?(?=\S)""",
     re.I | re.M | re.X,
 )
-_BLOCK_LABEL = re.compile(rf"(?:{STRING}) \{{")
-_DIRECTIVE = re.compile(
+_BLOCK_LABEL = lazy_regex(rf"(?:{STRING}) \{{")
+_DIRECTIVE = lazy_regex(
     r"""(?: ^\W*(?:ENV|ARG|RUN) | (?i:\b(?:set\w*|export|define|config|(?:login|user\w*)[ ]\S+)) )
     (?:[ ]+-+\w+)*[ (]+$""",
     re.X,
 )
-_ENDS_STATEMENT = re.compile(r"[ \t]*(?:[#;)\\\n]|$)")
-_IN_SENTENCE = re.compile(r"#|: |\b(?:echo|printf|rem|unset|read|install)\b", re.I)
-_TWO_CELLS = re.compile(r"\** *\| *`?(?P<value>[^\s|`]+)`? *\|[ \t]*$", re.M)
+_ENDS_STATEMENT = lazy_regex(r"[ \t]*(?:[#;)\\\n]|$)")
+_IN_SENTENCE = lazy_regex(r"#|: |\b(?:echo|printf|rem|unset|read|install)\b", re.I)
+_TWO_CELLS = lazy_regex(r"\** *\| *`?(?P<value>[^\s|`]+)`? *\|[ \t]*$", re.M)
 
 
 def listed_flag(mention: Mention) -> Iterable[Span] | None:

@@ -9,28 +9,29 @@ from commitwright.changes.secrets.mentions import LOOK_AROUND, Mention
 from commitwright.changes.secrets.names import has_secret
 from commitwright.changes.secrets.tables import value_at
 from commitwright.changes.secrets.values import Span
+from commitwright.patterns import lazy_regex
 
 _ELEMENT_TEXT = r"""
     (?:\s[^<>]{0,200})?(?<!/)>\s*+  # the rest of the tag
     (?:<(?i:value|string)>\s*+)?
     (?: <!\[CDATA\[(?P<data>.{0,2000}?)\]\]>\s* | (?P<text>[^<>\0]{1,2000}+) )</"""
-_OWN_TEXT = re.compile(_ELEMENT_TEXT, re.X)
+_OWN_TEXT = lazy_regex(_ELEMENT_TEXT, re.X)
 _OTHER_ELEMENTS = r"(?:<(?!(?i:name|key)>)\w+>[^<>]{0,200}</\w+>\s*){0,4}?"
-_NEXT_ELEMENT_TEXT = re.compile(rf"</[\w:-]+>\s*{_OTHER_ELEMENTS}<(?i:[\w:-]*value|string){_ELEMENT_TEXT}", re.X)
-_NAMES_AN_ENTRY = re.compile(r"(?:name|key|variable|id|option|argument|env|header|path|type)\W{1,6}$", re.I)
-_IS_CAPTION = re.compile(r"<(?:label|button|a|div|span|p|h\d|t[dh]|li|option)\b[^<>]*$")
-_ENTRY_EDGE = re.compile(r"[{}\0]|/?>\s*<|\n[ \t]*- |\)[ \t]*\n")
-_VALUE_FIELD = re.compile(r"""(?<![\w-])(?:\w*value|\w*default|content)["']?[ \t]*[:=](?!=)""", re.I)
-_DEFAULT_ON_LINE = re.compile(
+_NEXT_ELEMENT_TEXT = lazy_regex(rf"</[\w:-]+>\s*{_OTHER_ELEMENTS}<(?i:[\w:-]*value|string){_ELEMENT_TEXT}", re.X)
+_NAMES_AN_ENTRY = lazy_regex(r"(?:name|key|variable|id|option|argument|env|header|path|type)\W{1,6}$", re.I)
+_IS_CAPTION = lazy_regex(r"<(?:label|button|a|div|span|p|h\d|t[dh]|li|option)\b[^<>]*$")
+_ENTRY_EDGE = lazy_regex(r"[{}\0]|/?>\s*<|\n[ \t]*- |\)[ \t]*\n")
+_VALUE_FIELD = lazy_regex(r"""(?<![\w-])(?:\w*value|\w*default|content)["']?[ \t]*[:=](?!=)""", re.I)
+_DEFAULT_ON_LINE = lazy_regex(
     r"""(?:\(\d+\)|[^\n(){};,]){1,120}?  # a type and its options
     (?:\b|env)default(?:_?value)?[ ]?[:=(]?[ ]?(?=["'])""",
     re.I | re.X,
 )
-_DEFAULT_ABOVE = re.compile(
+_DEFAULT_ABOVE = lazy_regex(
     r"""^[ \t]*(?:\#?\[|@)[^\n]*?\bdefault(?:_?value)?[ ]?[=(][ ]?"(?P<value>[^"\n]+)"[^\n]*\n+\Z""", re.I | re.M
 )
-_SECTION_END = re.compile(r"\][ \t]*(?=\n)")
-_SECTION_LINE = re.compile(r"\s*(?:[#;].*|(?P<key>[^\s\[\0=:][^\n\0=:]*)[=:][ \t]*(?P<value>.*))")
+_SECTION_END = lazy_regex(r"\][ \t]*(?=\n)")
+_SECTION_LINE = lazy_regex(r"\s*(?:[#;].*|(?P<key>[^\s\[\0=:][^\n\0=:]*)[=:][ \t]*(?P<value>.*))")
 
 
 def element(mention: Mention) -> Iterable[Span] | None:

@@ -7,6 +7,7 @@ from itertools import islice
 
 from commitwright.changes.secrets.names import Secrecy, holds_value, is_attribute, is_variant, secrecy_of
 from commitwright.changes.secrets.values import Span, is_wordlike
+from commitwright.patterns import lazy_regex
 
 STRING = (
     r'"(?:[^"\\\n]|\\.)*+"|`[^`\n]*+`'
@@ -15,12 +16,12 @@ STRING = (
 """An apostrophe within a word opens no string, nor does that of a Rust lifetime."""
 STRING_OVER_LINES = r'"""[^\0]*?(?:"""|(?=\0)|\Z)' r"|'''[^\0]*?(?:'''|(?=\0)|\Z)|`[^`\0]*+`"
 HEREDOC = r"""<<<?[-~]?['"]?(?P<label>\w+)['"]?\n(?P<body>(?:(?!<<)[^\0])*?)\n[ \t]*(?P=label)\b"""
-KEYWORD = re.compile(r"""\s*["':]?(?P<key>\w+)["']?[ \t]*(?:=>|=(?!=)|:(?=[ \t"']))""")
+KEYWORD = lazy_regex(r"""\s*["':]?(?P<key>\w+)["']?[ \t]*(?:=>|=(?!=)|:(?=[ \t"']))""")
 """What names an argument or a field."""
 
 _MAX_TOKENS, _MAX_DEPTH = 400, 12
 
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     rf"""[ \t]*+(?:
       (?P<skipped>
           (?://|\#(?=[ ])|--[ ]).*                  # a comment
@@ -41,14 +42,14 @@ _TOKEN = re.compile(
 _STRINGS = ("string", "wrapped", "bracketed", "long")
 _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
 _JOINS_LINES = ("", "+", "||", "??", "?", "?:", ":", "\\", ".", "or")
-_CARRIES_ON = re.compile(r"\+|\|\||\?|: |\.\w")
-_AFTER_KEY = re.compile(r"""[ \t]*(?:=>|=(?!=)|:(?=[\s"'\[{]))""")
-_AFTER_OPERAND = re.compile(r" ?[=!]=")
+_CARRIES_ON = lazy_regex(r"\+|\|\||\?|: |\.\w")
+_AFTER_KEY = lazy_regex(r"""[ \t]*(?:=>|=(?!=)|:(?=[\s"'\[{]))""")
+_AFTER_OPERAND = lazy_regex(r" ?[=!]=")
 _BETWEEN_VALUES = ("or", "else", "if", "then", "new", "await", "as", "to", "not", "is", "in")
 _ENDS = (";", "=", "=>", "<", ">", "|", "\0", "function", "lambda", "return")
 # The first argument of these says where to find the value. A later one is what to use when it is not there.
-_LOOKUP = re.compile(r"get(?!bytes)|env|fetch|config|setting|option|propert|lookup|^var$|^pop$|param|^arg|value$", re.I)
-_NO_VALUE = re.compile(
+_LOOKUP = lazy_regex(r"get(?!bytes)|env|fetch|config|setting|option|propert|lookup|^var$|^pop$|param|^arg|value$", re.I)
+_NO_VALUE = lazy_regex(
     r"""^(?: read|load|open|input|prompt|ask|question|require|import|find|query|select|resolve|inject  # fetch it
            | join|split|r?strip|trim|replace|sub|slice|format|header|cookie|attr|symbol|path|file      # take it apart
            | match|test|search|starts|ends|includes|contains|index|has(?!h)|is|min|max|regex|typeof    # check it

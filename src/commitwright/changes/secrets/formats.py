@@ -9,6 +9,7 @@ from pathlib import Path
 from commitwright.changes.secrets.names import Secrecy
 from commitwright.changes.secrets.values import PIECE, Span, secret_parts
 from commitwright.folders import user_cache
+from commitwright.patterns import lazy_regex
 
 _KEY_HEADING = r"-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
 _BETWEEN_KEY_LINES = r"""(?:\\[rn]|[\s"'+,.#*\\]|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*)*+"""
@@ -31,23 +32,23 @@ _LOGINS = {
     r"""\bredis-cli\b.{0,300}? -a +["']?([^\s"']+)""": ("redis-cli",),
     r"\b(?:Bearer|Basic) (?![a-z_]+=)(?=[A-Za-z]{0,60}[0-9=_])([\w.~+/=-]{10,})": ("Bearer ", "Basic "),
 }
-_LONG_WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9_+/-]{19,}=*")
-_CAMEL_WORD = re.compile(r"[A-Z]?(?=[a-z]{0,3}[aeiouy])[a-z]{2,}|[AEIOU][a-z]+")
-_HEX = re.compile(r"[0-9a-fA-F]{32,}")
+_LONG_WORD = lazy_regex(r"[A-Za-z0-9][A-Za-z0-9_+/-]{19,}=*")
+_CAMEL_WORD = lazy_regex(r"[A-Z]?(?=[a-z]{0,3}[aeiouy])[a-z]{2,}|[AEIOU][a-z]+")
+_HEX = lazy_regex(r"[0-9a-fA-F]{32,}")
 # A commit's id is public where it pins a dependency.
 _COMMIT_ID_CHARS = 40
-_PINS_COMMIT = re.compile(
+_PINS_COMMIT = lazy_regex(
     r"""(?: [\w.-]/[\w./-]+[@\#]  # actions/checkout@, or a repository's address
           | \b(?i:rev|ref|revision|commit|git_tag)["']?[ ]?[:= ][ ]?["']?
     )$""",
     re.X,
 )
 # Formats that are newer than the rules of detect-secrets.
-_PREFIXED = re.compile(
+_PREFIXED = lazy_regex(
     r"(?<![A-Za-z0-9])(?:sk-(?:proj-|ant-|or-|svcacct-|\w{20})|[sr]k_(?:test|live)_|github_pat_|AIza|xox[a-z]-"
     r"|(?:hf|npm|gsk|gh[pousr])_[A-Za-z0-9]{20})[\w-]*"
 )
-_UNWORDLIKE = re.compile(r"[a-z]{20}|[A-Z0-9]{16}|\d{8}|[0-9a-f]{16}|^gl[a-z]{2,4}-")
+_UNWORDLIKE = lazy_regex(r"[a-z]{20}|[A-Z0-9]{16}|\d{8}|[0-9a-f]{16}|^gl[a-z]{2,4}-")
 _TOKEN_TAIL = r"[\w+/=-]*"
 
 

@@ -8,12 +8,13 @@ from commitwright.changes.secrets.expressions import literals
 from commitwright.changes.secrets.files import Syntax
 from commitwright.changes.secrets.names import Secrecy, is_plural
 from commitwright.changes.secrets.values import Span, secret_parts
+from commitwright.patterns import lazy_regex
 
 LOOK_AROUND = 300
 """How many characters a rule may read around a name. This keeps the search linear."""
 
-_LINE = re.compile(r"[^\n]+")
-_QUOTE_NEXT = re.compile(r"""[ \t]*["']""")
+_LINE = lazy_regex(r"[^\n]+")
+_QUOTE_NEXT = lazy_regex(r"""[ \t]*["']""")
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
+from commitwright.patterns import lazy_regex
+
 
 class Secrecy(IntEnum):
     """Which literals are hidden when a name is given them."""
@@ -28,9 +30,9 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_PASSWORD = re.compile(r"\w*(?:pass(?:wor[dt]|wd|phrase|code)|secret(?:key)?)s?|psw(?:or)?d|identified")
-_TOKEN = re.compile(
+_WORD = lazy_regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_PASSWORD = lazy_regex(r"\w*(?:pass(?:wor[dt]|wd|phrase|code)|secret(?:key)?)s?|psw(?:or)?d|identified")
+_TOKEN = lazy_regex(
     r"\w*token|(?:db|user|admin|root|store|key|require"
     r"|ssh|smtp|mail|ftp|master|pg|sql|bind|secret|hash|check)?(?:pass|pwd?)"
     r"|psk|creds|credentials?|authorization|masterauth|(?:api|access|private|priv|app|auth|license|signing|master)keys?"
@@ -55,9 +57,9 @@ _TERMS = _set(
     injection invalid keyword last left lex lexer next open opening operator pad page peek prev previous pub public
     right second sep single special start stop syntax theme total unexpected unk unknown"""
 )
-_NAMES_OF_PLACES = re.compile(r"(?:proxy|fastcgi|grpc|uwsgi)_pass|existingSecret")
-_LOGS_IN = re.compile(r".*(?:getConnection|[sS]ignIn)")
-_VALUE_KEY = re.compile(r"(?:env_?)?default(?:_?value)?|(?:return_?)?value|fallback|initial|with|new|example", re.I)
+_NAMES_OF_PLACES = lazy_regex(r"(?:proxy|fastcgi|grpc|uwsgi)_pass|existingSecret")
+_LOGS_IN = lazy_regex(r".*(?:getConnection|[sS]ignIn)")
+_VALUE_KEY = lazy_regex(r"(?:env_?)?default(?:_?value)?|(?:return_?)?value|fallback|initial|with|new|example", re.I)
 # After the telling word, these make it a fact about a secret.
 _ATTRIBUTES = _set(
     """age alg algo algorithm alias annotation arg arn attr attribute auth authentication backend btn button cache

@@ -7,20 +7,21 @@ from collections.abc import Iterator
 from commitwright.changes.secrets.expressions import STRING, content
 from commitwright.changes.secrets.names import Secrecy, secrecy_of
 from commitwright.changes.secrets.values import Span, secret_parts
+from commitwright.patterns import lazy_regex
 
-_CHILD = re.compile(r"\n*(?P<indent>[ \t]*)(?P<item>- +)?(?P<line>[^\n\0]*)")
-_ENTRY = re.compile(r"""["']?(?P<key>[\w./-]+)["']?:(?: +|$)""")
-_VALUE = re.compile(rf"(?P<string>{STRING})|.*?(?<![ \t])(?=[ \t]++#|,?[ \t]*+$)", re.M)
-_DATA = re.compile(r"""^(?P<indent>[ \t]*)["']?(?P<key>stringData|data)["']?:[ \t]*(?P<flow>\{(?=.*\}))?\{?""", re.M)
-_KIND = re.compile(r"""^[ \t-]*["']?kind["']?: *["']?(\w+)""", re.M)
-_BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(?:[A-Za-z0-9+/]{2}|[A-Za-z0-9+/]=|==)")
-_FLOW_VALUE = re.compile(r"""(?<=:) *["']?([^,{}"'\n]+)""")
-_DOCUMENT = re.compile(r"(?:(?!\n ?---).)++", re.S)
+_CHILD = lazy_regex(r"\n*(?P<indent>[ \t]*)(?P<item>- +)?(?P<line>[^\n\0]*)")
+_ENTRY = lazy_regex(r"""["']?(?P<key>[\w./-]+)["']?:(?: +|$)""")
+_VALUE = lazy_regex(rf"(?P<string>{STRING})|.*?(?<![ \t])(?=[ \t]++#|,?[ \t]*+$)", re.M)
+_DATA = lazy_regex(r"""^(?P<indent>[ \t]*)["']?(?P<key>stringData|data)["']?:[ \t]*(?P<flow>\{(?=.*\}))?\{?""", re.M)
+_KIND = lazy_regex(r"""^[ \t-]*["']?kind["']?: *["']?(\w+)""", re.M)
+_BASE64 = lazy_regex(r"(?:[A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(?:[A-Za-z0-9+/]{2}|[A-Za-z0-9+/]=|==)")
+_FLOW_VALUE = lazy_regex(r"""(?<=:) *["']?([^,{}"'\n]+)""")
+_DOCUMENT = lazy_regex(r"(?:(?!\n ?---).)++", re.S)
 _ROW = rf"\((?P<cells>(?:{STRING}|[^()\0]|\([^()]*\))*+)\)"
-_ROWS = re.compile(rf"\s*,?\s*(?:--.*\s*)*{_ROW}")
-_INSERT = re.compile(r"\((?P<names>[\w\s,`\"\[\]]{1,1000})\)\s*values", re.I)
-_LINE = re.compile(r"[^\n\0]+")
-_MARKDOWN_TABLE = re.compile(r"^ *(?P<names>\|.*)\n+ *\|[ :|-]+(?P<rows>(?:\n+ *\|.*)+)", re.M)
+_ROWS = lazy_regex(rf"\s*,?\s*(?:--.*\s*)*{_ROW}")
+_INSERT = lazy_regex(r"\((?P<names>[\w\s,`\"\[\]]{1,1000})\)\s*values", re.I)
+_LINE = lazy_regex(r"[^\n\0]+")
+_MARKDOWN_TABLE = lazy_regex(r"^ *(?P<names>\|.*)\n+ *\|[ :|-]+(?P<rows>(?:\n+ *\|.*)+)", re.M)
 
 
 def secret_cells(text: str, path: str) -> Iterator[Span]:

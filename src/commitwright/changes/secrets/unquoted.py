@@ -2,10 +2,12 @@
 
 import re
 
+from commitwright.patterns import lazy_regex
+
 _YAML_PREFIX = r"[ \t]*+(?:&\w+[ ]+|!!\w+[ ]+)?"  # an anchor or a tag
 
-QUOTE_AHEAD = re.compile(rf"""{_YAML_PREFIX}(?=(?:[a-zA-Z@$]|\(|\[\s*)?["'])""")
-WORD = re.compile(
+QUOTE_AHEAD = lazy_regex(rf"""{_YAML_PREFIX}(?=(?:[a-zA-Z@$]|\(|\[\s*)?["'])""")
+WORD = lazy_regex(
     rf"""{_YAML_PREFIX}(?P<value>
         (?:(?i:bearer|basic|token|bot|apikey)[ ]+)?
         (?: \$?\{{\{{.*?\}}\}} | \$\{{[^{{}}\n]*\}} | \$\(.* | <[\w -]+>  # a placeholder, spaces and all
@@ -17,7 +19,7 @@ WORD = re.compile(
     )""",
     re.M | re.X,
 )
-REST_OF_LINE = re.compile(
+REST_OF_LINE = lazy_regex(
     rf"""{_YAML_PREFIX}(?P<value>.+?)
     (?= (?<![ \t])[ \t]+[\#;\\]  # a comment, or a continued line
       | [;&][\w ]+=              # the next setting of a connection string
@@ -25,7 +27,7 @@ REST_OF_LINE = re.compile(
     )""",
     re.M | re.X,
 )
-NOT_A_LITERAL = re.compile(
+NOT_A_LITERAL = lazy_regex(
     r"""(?![\w.]*+(?:\(\w+\)|\{\w+\}|\[\w+\])[\w!@\#%^*])  # text goes on after the bracket, as in p(a)ss
     (?: [{\[(=]                          # a list, a mapping or a group
       | [\w.]+[(\[]                      # a call or a subscript

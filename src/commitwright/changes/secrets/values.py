@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from commitwright.changes.secrets.names import Secrecy, is_qualified, secrecy_of, words_of
+from commitwright.patterns import lazy_regex
 
 Span = tuple[int, int]
 
-PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+PIECE = lazy_regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
-_SCHEME = re.compile(r"(?:bearer|basic|token|bot|digest|apikey|api-key|key|oauth|ssws)(?: +|$)", re.I)
+_SCHEME = lazy_regex(r"(?:bearer|basic|token|bot|digest|apikey|api-key|key|oauth|ssws)(?: +|$)", re.I)
 _KEYWORDS = frozenset(
     """true false yes no on off null nil none undefined nan empty required optional default auto inherit read write
     include omit same-origin str string text int integer number bool boolean bytes any object unknown void latest next
@@ -17,13 +18,13 @@ _KEYWORDS = frozenset(
     utf-16 latin-1 iso-8859-1 bearer bcrypt hashed invalid missing expired""".split()  # noqa: SIM905
 )
 _ONE_VERSION = r"[\^~<>=! ]{0,4}v?\d{1,4}(?:\.[\dx*]{1,8}){1,3}(?:[-+.]?(?:[ab]|rc|dev|post|next|pre)[\w.]*+)?"
-_VERSION = re.compile(
+_VERSION = lazy_regex(
     rf"{_ONE_VERSION}(?:[ ,|-]{{1,4}}{_ONE_VERSION})*|[\^~<>=]+ ?\d+|(?:workspace|catalog|npm|file|link):\S*"
 )
-_NUMBER = re.compile(r"[-+]?\d[\d_]*(?:\.\d+)?(?:ms|[smhd])?")
+_NUMBER = lazy_regex(r"[-+]?\d[\d_]*(?:\.\d+)?(?:ms|[smhd])?")
 _SHORTEST_PIN, _SHORTEST_NUMERIC_TOKEN, _SHORTEST_TOKEN, _SHORTEST_GENERATED = 4, 6, 3, 8
 _TEMPLATE = r"\$?\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|[$\#%]\{[^{}]*\}"
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = lazy_regex(
     rf"""\[REDACTED(?::\d+)?\] | {_TEMPLATE}
     | \$\(.* | \$(?:[A-Z_][A-Z_\d]*|\d)(?!\w) | %[A-Za-z_][\w():.]*% | @[A-Z_]+@  # shells and build tools
     | \\\(\w.*?\) | \{{[\w.\[\]()'"!:]*\}} | %\(\w+\)s | %[sdvq](?!\w)            # format strings
@@ -31,16 +32,16 @@ _PLACEHOLDER = re.compile(
     """,
     re.X,
 )
-_FALLBACK = re.compile(r"\$\{[\w.-]+(?::[-=]?|=)(?![?+])(?P<value>[^${}]+)\}")
-_TEMPLATES = re.compile(_TEMPLATE)
-_STRING_IN_TEMPLATE = re.compile(
+_FALLBACK = lazy_regex(r"\$\{[\w.-]+(?::[-=]?|=)(?![?+])(?P<value>[^${}]+)\}")
+_TEMPLATES = lazy_regex(_TEMPLATE)
+_STRING_IN_TEMPLATE = lazy_regex(
     r"""(?: \{ | <%=  # what a filter is applied to
           | \|\| | && | \?[?:]? | [ ]: | \b(?:or|else)\b | \b(?:default|d)\b[:(]?
           | \b(?i:fetch|get|getenv|env)\(["']\w+["'],
     )[ ]*(?P<quote>["'])(?P<value>[^"']+)(?P=quote)""",
     re.X,
 )
-_LOCATION = re.compile(
+_LOCATION = lazy_regex(
     r"""(?:\.{1,2}|~)/\S* | (?:/[a-z._-][\w.-]*){2,}/? | /[a-z_-]+ | [A-Z]:\\\S*  # a path
     | [\w./-]+\.(?:pem|key|crt|p12|jks|json|ya?ml|txt|[cm]?[jt]sx?|py|html?|vue|go|md)
     | [a-z][a-z+]*://\S* | (?:arn|vault|env|unix):\S+
@@ -48,8 +49,8 @@ _LOCATION = re.compile(
     """,
     re.X,
 )
-_VALIDATION_RULES = re.compile(r"(?:required|nullable|sometimes)(?:\|[\w:,]+)+")
-_USER_AND_PASSWORD = re.compile(r"[A-Za-z][\w.-]*[:/](?P<password>[^\s:/]+)")
+_VALIDATION_RULES = lazy_regex(r"(?:required|nullable|sometimes)(?:\|[\w:,]+)+")
+_USER_AND_PASSWORD = lazy_regex(r"[A-Za-z][\w.-]*[:/](?P<password>[^\s:/]+)")
 _ESCAPED_QUOTE = '\\"'
 
 

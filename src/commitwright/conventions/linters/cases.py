@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+from commitwright.patterns import lazy_regex
+
 _QUOTED = r"`.*?`|\".*?\"|'.*?'"
-_WORD = re.compile(
+_WORD = lazy_regex(
     r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d*(?:1st|2nd|3rd|[04-9]th)(?![a-z\d])|\d+|[\u2700-\u27bf\U00010000-\U0010ffff]"
 )
-_ACCENTED_LATIN = re.compile(r"[\u00c0-\u017f]")
+_ACCENTED_LATIN = lazy_regex(r"[\u00c0-\u017f]")
 
 
 def _upper_first(text: str) -> str:

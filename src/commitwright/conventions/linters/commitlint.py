@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 from commitwright.conventions.linters import Finding
 from commitwright.conventions.linters.cases import has_case
 from commitwright.conventions.linters.parts import URL, code_units, split
+from commitwright.patterns import lazy_regex
 
 _ERROR = 2
 
 _SKIP_CI = r"(?i:[\[(](?:skip|ci)[-\s](?:ci|skip)[\])])"
 _VERSION = r"v?\d+\.\d+\.\d+(?:-[\w.-]+)?(?:\+[\w.-]+)?"
-_IGNORED = re.compile(
+_IGNORED = lazy_regex(
     "|".join(
         (
             r"(?m:^Merge (?:pull request|branch |tag |.* into ))",
@@ -26,8 +27,8 @@ _IGNORED = re.compile(
 )
 """The messages that git, a forge or a release tool words."""
 
-_BREAKING_HEADER = re.compile(r"\w*(?:\(.*\))?!: ", re.ASCII)
-_GITMOJI = re.compile(r"(?::\w*:|[\u2194-\u2bff\ufe0f\U0001f000-\U0001faff])\s")
+_BREAKING_HEADER = lazy_regex(r"\w*(?:\(.*\))?!: ", re.ASCII)
+_GITMOJI = lazy_regex(r"(?::\w*:|[\u2194-\u2bff\ufe0f\U0001f000-\U0001faff])\s")
 """Any emoji or code, since gitmoji's own list grows."""
 _SCOPE_DELIMITERS = ("/", "\\", ",")
 

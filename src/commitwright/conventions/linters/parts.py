@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from commitwright.conventions.linters import drop_comments
+from commitwright.patterns import lazy_regex
 
 DEFAULT_OPTIONS: dict[str, Any] = {
     "headerPattern": r"^(\w*)(?:\((.*)\))?: (.*)$",
@@ -13,9 +14,9 @@ DEFAULT_OPTIONS: dict[str, Any] = {
     "issuePrefixes": ["#"],
     "referenceActions": ["close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved"],
 }
-URL = re.compile(r"\bhttps?://\S")
+URL = lazy_regex(r"\bhttps?://\S")
 
-_NAMED_GROUP = re.compile(r"\(\?<(?=\w)")
+_NAMED_GROUP = lazy_regex(r"\(\?<(?=\w)")
 
 
 def split(message: str, comment: str | None, options: Mapping[str, Any]) -> dict[str, str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from commitwright.changes import facts
+from commitwright.patterns import lazy_regex
 
 NAME = r"[A-Za-z_$][\w$]*"
 
@@ -13,7 +14,7 @@ _MODIFIERS = (
     r"(?:(?:export|default|declare|abstract|async|static|public|private|protected|internal|override|final|const|unsafe"
     r"|pub(?:\(\w+\))?) +)*"
 )
-_DEFINITION = re.compile(
+_DEFINITION = lazy_regex(
     rf"\s*{_MODIFIERS}(?:function\*? *|(?:def|fn|fun) +|func +(?:\([^)]*\) *)?)(?P<function>{NAME}) *(?:[(<\[]|$)"
     rf"|\s*{_MODIFIERS}(?:class|interface|enum|struct|trait) +(?P<type>{NAME}) *(?:[(<{{:]|extends|implements|$)"
     rf"|(?:(?:export|pub) +)?type +(?P<type_alias>{NAME})(?: *[=<\[]| struct| interface)"

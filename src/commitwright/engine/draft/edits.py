@@ -10,23 +10,24 @@ from typing import Literal, NamedTuple
 
 from commitwright.changes.diff import FileChange
 from commitwright.engine.draft.definitions import Heading, definition, headings, indent_of
+from commitwright.patterns import lazy_regex
 
 Form = Literal["prose", "settings", "code"]
 
-COMMENT = re.compile(r"\s*(?://[/!]?|/\*+|\*(?: |/|$)|#(?: |$)|<!--|-- )\s*(.*?)\s*(?:\*/|-->)?$")
-KEY = re.compile(r"""\s*(?:- )?["']?([A-Za-z_@$][\w@/.:-]*?)["']?(?::(?: +|$)| *= *(?!=))(.*?),?$""")
+COMMENT = lazy_regex(r"\s*(?://[/!]?|/\*+|\*(?: |/|$)|#(?: |$)|<!--|-- )\s*(.*?)\s*(?:\*/|-->)?$")
+KEY = lazy_regex(r"""\s*(?:- )?["']?([A-Za-z_@$][\w@/.:-]*?)["']?(?::(?: +|$)| *= *(?!=))(.*?),?$""")
 
 _MAX_LINE = 2000
 _MAX_COMPARED_TOKENS = 100
-_TOKEN = re.compile(r"""https?://[^\s)"'>`]+|(?<!\w)--\w[\w-]*|\d+(?:\.\d+)+|[\w$]+|&&|\|\||\?[?.]|[=!<>]=+|[-=]>|\S""")
+_TOKEN = lazy_regex(r"""https?://[^\s)"'>`]+|(?<!\w)--\w[\w-]*|\d+(?:\.\d+)+|[\w$]+|&&|\|\||\?[?.]|[=!<>]=+|[-=]>|\S""")
 _TRAILING_COMMENTS = {
     mark: (rf"""((?:[^"'`]|"[^"]*"|'[^']*'|`[^`]*`)*?\S)\s+{mark}(?: .*)?$""") for mark in ("//", "#")
 }
-_IMPORT = re.compile(
+_IMPORT = lazy_regex(
     r"""\s*(?:import\b|from \S+ import |#\s*include|use [\w:]+.*[;{]$|export .* from |"[\w./-]+"$)"""
     r"""|(?:const|let|var) [^=]+= require\("""
 )
-_INLINE_TEST = re.compile(r"\s*(?:#\[(?:cfg\(test\)|\w*test\b)|mod tests\b)")
+_INLINE_TEST = lazy_regex(r"\s*(?:#\[(?:cfg\(test\)|\w*test\b)|mod tests\b)")
 _SECTION = r"\[+([\w.:-]+)\]+$"
 _PROSE_FILE = r"(?i)\.(?:mdx?|rst|adoc|ngdoc)$|(?:^|/)(?:readme|licen[sc]e|authors|notice)(?:\.txt)?$"
 _SETTINGS_FILE = r"\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|properties|xml|txt|in|mod)$|(?:^|/)\.[\w-]+$"

@@ -10,6 +10,7 @@ from commitwright.engine.draft.definitions import definition, indent_of
 from commitwright.engine.draft.edits import COMMENT, Edit
 from commitwright.engine.draft.outline import IDENTIFIER, Outline, Subject, is_most, label, listed, placed, purpose
 from commitwright.engine.draft.phrases import is_keyword
+from commitwright.patterns import lazy_regex
 
 _MAX_NAMED = 2
 _MIN_TELLING_SHARE = 0.15
@@ -19,8 +20,8 @@ _MAX_OTHER_TOKENS = 4
 _MIN_NAME_CHARS = 3
 _MIN_BODY_LINES = 4
 _OPTION = r"\s+(?:readonly )?(\w+)\??: "
-_TRAIT = re.compile(r"impl(?:<.*?>)? (?:\w+::)*(?P<trait>\w+(?:<.*>)?) for (?P<type>\w+|\(.*\))")
-_DEPRECATION = re.compile(r"@deprecated|DeprecationWarning|#\[deprecated|// Deprecated:|\.\. deprecated::", re.I)
+_TRAIT = lazy_regex(r"impl(?:<.*?>)? (?:\w+::)*(?P<trait>\w+(?:<.*>)?) for (?P<type>\w+|\(.*\))")
+_DEPRECATION = lazy_regex(r"@deprecated|DeprecationWarning|#\[deprecated|// Deprecated:|\.\. deprecated::", re.I)
 
 
 class _Defined(NamedTuple):

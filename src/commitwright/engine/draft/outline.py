@@ -12,8 +12,9 @@ from commitwright.changes.strings import outside_values
 from commitwright.engine.draft.definitions import NAME
 from commitwright.engine.draft.edits import Edit, Form, Swap, edits_of, form_of
 from commitwright.history.context import Context
+from commitwright.patterns import lazy_regex
 
-IDENTIFIER = re.compile(NAME)
+IDENTIFIER = lazy_regex(NAME)
 
 _MAX_FILES, _MAX_CHARS = 40, 48_000
 _MAX_COMPARED_LINES = 120

@@ -8,6 +8,7 @@ from commitwright.changes.words import words
 from commitwright.engine.draft.definitions import NAME, definition
 from commitwright.engine.draft.edits import Edit, Swap
 from commitwright.engine.draft.settings import verb_for_value
+from commitwright.patterns import lazy_regex
 
 _RESERVED = """
 and any array as async await bool break case catch char const continue def elif else err except false for func function
@@ -20,7 +21,7 @@ _MIN_NAME_CHARS = 3
 _MAX_STATEMENT_LINES = 6
 _NEARBY_TOKENS = 12
 _PATH = rf"{NAME}(?:(?:\??\.|->){NAME})*"
-_CONDITION = re.compile(r"(?:\} *)?(?:else +)?(?:if|elif|unless)\b")
+_CONDITION = lazy_regex(r"(?:\} *)?(?:else +)?(?:if|elif|unless)\b")
 _ABSENCE = rf"if ?\(? ?(?:(?:!|not )({_PATH})|({_PATH}) (?:is None|===? (?:null|undefined|nil|NULL))) ?[):{{]"
 _CAST = r"\((?:const |unsigned |struct )*(?:\w+\*+|char|int|long|\w+_t)\)"
 _QUALIFIERS = ("const", "static", "volatile")

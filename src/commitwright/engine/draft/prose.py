@@ -12,6 +12,7 @@ from commitwright.engine.draft.edits import COMMENT, Edit, Swap
 from commitwright.engine.draft.files import names
 from commitwright.engine.draft.outline import Outline, Subject, is_most, label, labels, listed, placed
 from commitwright.engine.draft.sentences import mentions_credential
+from commitwright.patterns import lazy_regex
 
 _MAX_SMALL_EDITS = 60
 _MAX_SECTIONS = 2
@@ -24,8 +25,8 @@ _SMALL_WORDS = frozenset(_FUNCTION_WORDS.split())
 _MAX_GRAMMAR_TOKENS = 2
 _OPPOSITE_STARTS = r"^(?:un|in|im|non|dis|en|de|ex|re|min|max)"
 _NOTE = r"(?i)\s*(?::::+ ?|> ?\[!|\.\. |!!! |/// |::|> \*\*)(note|tip|warning|info|important|caution|danger)"
-_EXAMPLE = re.compile(r"\s*(?:```\w|\.\. code-block::)")
-_DIRECTIVE = re.compile(r"type: ignore|noqa|pragma|eslint-|@ts-|go:build|nolint|pylint:|prettier-ignore")
+_EXAMPLE = lazy_regex(r"\s*(?:```\w|\.\. code-block::)")
+_DIRECTIVE = lazy_regex(r"type: ignore|noqa|pragma|eslint-|@ts-|go:build|nolint|pylint:|prettier-ignore")
 
 
 def small_corrections(outline: Outline) -> Iterator[Subject]:

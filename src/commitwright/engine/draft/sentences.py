@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from commitwright.conventions.verbs import VERBS, inflect
+from commitwright.patterns import lazy_regex
 
 _MORE_VERBS = """
 abandon accumulate adapt allocate assume attribute bundle calculate cap clamp coalesce coerce complete compress
@@ -19,9 +20,9 @@ _VERBS = VERBS | frozenset(_MORE_VERBS.split())
 _THIRD_PERSON = {inflect(verb, "present"): verb for verb in _VERBS}
 _PAST = {inflect(verb, "past"): verb for verb in ("add", "fix", "remove", "drop", "deprecate", "rename", "improve")}
 _MODAL = r"(?i)(?:(?:it|we) )?(?:should|must) "
-_NEGATION = re.compile(r"(?:(?:it|we) )?(?:(?:should|must|does|do|will) not|(?:should|does|do)n't|never) ", re.I)
+_NEGATION = lazy_regex(r"(?:(?:it|we) )?(?:(?:should|must|does|do|will) not|(?:should|does|do)n't|never) ", re.I)
 _ADVERB = r"(?i)(?:always|only|correctly|properly|gracefully|automatically|also) "
-_FINITE = re.compile(
+_FINITE = lazy_regex(
     r"is|are|was|were|has|have|does|do|can|cannot|will|should|must|would|may|might|works?|fails|throws|\w+n't"
 )
 _CLAUSE_START = (
@@ -31,7 +32,7 @@ _CLAUSE_START = (
 )
 _PHRASE_START = r" (?=(?:in|for|with|via|from|on) )"
 _DETERMINERS = ("a", "an", "the", "all", "any", "no", "its", "their", "multiple", "of", "for", "with", "in", "on", "to")
-_LATE_PHRASE = re.compile(r"(?<!ed) (?=(?:in|for|via) )")
+_LATE_PHRASE = lazy_regex(r"(?<!ed) (?=(?:in|for|via) )")
 _UNFINISHED = (
     r"(?:\b(?:the|an?|to|of|and|or|but|is|are|so|even|only|ensure|check|sure|for|in|with|when|if|rather|both)"
     r"|,|\b(?:e\.g|i\.e)\.?)$"
@@ -39,13 +40,13 @@ _UNFINISHED = (
 _CONDITION = r"(?i)\b(?:if|unless|when|whenever|while|until|except|only|provided)\b"
 _RESTRICTION = r"(?i)\b(?:but|that|whose|where|with|without|after|before|once|during|in|for|on)\b|(?<!,) which\b"
 _EXPLANATION = r"\b(?:because|since|so|instead|rather|to avoid|to prevent|to ensure|by)\b|, (?:which|\w+ing)\b"
-_CREDENTIAL = re.compile(
+_CREDENTIAL = lazy_regex(
     r"pass(?:word|wd|phrase|code)|secret|credential|token|\b(?:pwd?|creds|bearer|otp|pin (?:code|is|\d+))\b"
     r"|(?:api|access|private|licen[sc]e|auth|ssh|signing)[ _-]?key"
     r"|\b(?:log|sign)(?:s|ged|ed)? ?in (?:as|with|using)\b|\w:[^\s:]",
     re.I,
 )
-_ABBREVIATION = re.compile(r"\b(?:[eE]\.g|[iI]\.e|vs|cf|approx|incl)\.|\betc\.(?= [a-z])")
+_ABBREVIATION = lazy_regex(r"\b(?:[eE]\.g|[iI]\.e|vs|cf|approx|incl)\.|\betc\.(?= [a-z])")
 _INNER_DOT = "\N{ONE DOT LEADER}"
 _MIN_CUT_CHARS = 25
 _NO_ACTION = ("return", "be", "have", "work", "still", "stay", "continue", "pass", "test", "exist", "see")
@@ -71,8 +72,8 @@ def keeps_restrictions(shortened: str, sentence: str) -> bool:
 def as_imperative(sentence: str, *, past: bool = False) -> str:
     """Gives "do not throw" for "should not throw", and nothing if the sentence does not open with its verb."""
     lead, certain = "", False
-    if opening := _NEGATION.match(sentence) or re.match(_MODAL, sentence):
-        lead, certain, sentence = "do not " * (opening.re is _NEGATION), True, sentence[opening.end() :]
+    if opening := (negation := _NEGATION.match(sentence)) or re.match(_MODAL, sentence):
+        lead, certain, sentence = "do not " * bool(negation), True, sentence[opening.end() :]
     if adverb := re.match(_ADVERB, sentence):
         lead, sentence = lead + adverb[0].lower().replace("also ", ""), sentence[adverb.end() :]
     first, _, rest = sentence.partition(" ")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from commitwright.engine.draft.definitions import indent_of
 from commitwright.engine.draft.edits import KEY, Edit
 from commitwright.engine.draft.outline import Outline, Subject, label, listed, placed
+from commitwright.patterns import lazy_regex
 
 _MAX_NAMED = 2
 _JOB_INDENT = 2
@@ -14,7 +15,7 @@ _STEP_KEYS = ("name", "run", "uses")
 _TRIGGERS = ("push", "pull_request", "schedule", "workflow_dispatch", "workflow_call", "merge_group")
 _VAGUE_KEYS = ("args", "with", "id", "if", "env", "name", "files", "options", "run", "entry")
 _PLAIN_KEY = r"[a-z]{1,8}"
-_COMMAND = re.compile(r'^[-+].*": ".*(?:npm run | && | --\w)', re.M)
+_COMMAND = lazy_regex(r'^[-+].*": ".*(?:npm run | && | --\w)', re.M)
 
 
 def settings(outline: Outline) -> Iterator[Subject]:

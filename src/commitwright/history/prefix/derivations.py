@@ -1,16 +1,17 @@
 """The ways in which a project can make a scope out of the changed paths."""
 
 import os.path
-import re
 from collections.abc import Callable, Mapping, Sequence
+
+from commitwright.patterns import lazy_regex
 
 _MAX_DEPTH = 4
 _MAX_DROPPED = 2
-_TEST_AFFIX = re.compile(r"^test_|_test$")
-_BOUNDARY = re.compile(r"[_-]|(?<=[a-z0-9])(?=[A-Z])")
-_NAMESPACE = re.compile(r"@(?:[\w.-]+/)?")
-_USABLE = re.compile(r"[\w.@$/+-]{1,50}")
-_TOKEN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\x00-\x7f\W]+")
+_TEST_AFFIX = lazy_regex(r"^test_|_test$")
+_BOUNDARY = lazy_regex(r"[_-]|(?<=[a-z0-9])(?=[A-Z])")
+_NAMESPACE = lazy_regex(r"@(?:[\w.-]+/)?")
+_USABLE = lazy_regex(r"[\w.@$/+-]{1,50}")
+_TOKEN = lazy_regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\x00-\x7f\W]+")
 
 _SPELLINGS: dict[str, Callable[[str], str]] = {
     "same": str,

@@ -1,10 +1,10 @@
 """Reads the configurations of both commitizens: Python's, which lints, and JavaScript's, which only prompts."""
 
-import re
 from typing import Any
 
 from commitwright.conventions.angular import Angular
 from commitwright.conventions.linters.commitizen import Commitizen
+from commitwright.patterns import lazy_regex
 from commitwright.settings.files import MIN_LINE_LIMIT, checked
 from commitwright.settings.linters.config import Config
 
@@ -19,7 +19,7 @@ _SCHEMAS = {
 }
 _ALLOWED_PREFIXES = ("Merge", "Revert", "Pull request", "fixup!", "squash!", "amend!")
 _QUESTIONS = {"change_type": "types", "prefix": "types", "type": "types", "scope": "scopes"}
-_LEADING_CHOICES = re.compile(r"(?:\(\?\w+\))?\^?\(+(?:\?:|\?P<\w+>)?([\w -]+(?:\|[\w -]+)+)\)[^:]*:")
+_LEADING_CHOICES = lazy_regex(r"(?:\(\?\w+\))?\^?\(+(?:\?:|\?P<\w+>)?([\w -]+(?:\|[\w -]+)+)\)[^:]*:")
 
 
 def read(file: str, config: Any) -> Config:

@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-_SPACE = re.compile(r"(?:\s|(?://|\A#!)[^\n\r\u2028\u2029]*|/\*(?s:.*?)\*/)*+")
+from commitwright.patterns import lazy_regex
+
+_SPACE = lazy_regex(r"(?:\s|(?://|\A#!)[^\n\r\u2028\u2029]*|/\*(?s:.*?)\*/)*+")
 _NAME = r"[A-Za-z_$][\w$]*+"
 _STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|`(?:(?!\$\{)[^`\\]|\\.)*+`"""
 _NUMBER = r"-?(?:0|[1-9]\d{0,14})(?![\w.])"
@@ -15,7 +17,7 @@ _REGEX_WITHOUT_FLAGS = r"/(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/(?!\w)"
 _TYPE = rf"(?:import\((?:{_STRING})\)\.)?{_NAME}(?:\.{_NAME})*(?:<[\w$., ]+>)?(?:\[\])?"
 _IMPORT = rf"import\s*(?:type\b\s*)?\{{[\w$,\s]*\}}\s*from\s*(?:{_STRING})"
 _TYPES_PACKAGE = "@commitlint/types"
-_ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))")
+_ESCAPE = lazy_regex(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))")
 _CONTROL_CHARACTERS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v"}
 _CONSTANTS = {
     **{"true": True, "false": False, "null": None, "Infinity": float("inf")},
