@@ -1,7 +1,5 @@
 """The `commitwright` command. Each subcommand is a module, imported only when it runs."""
 
-import atexit
-import gc
 import io
 import sys
 from importlib import import_module
@@ -53,9 +51,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="commitwright")
 def main() -> None:
     """Writes commit messages in your repository's own style."""
-    # A run is mostly imports, and collecting garbage among them, or at exit, adds a fifth to it.
-    gc.set_threshold(500_000)
-    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Windows gives a pipe a legacy code page and CRLF, but git and editors read UTF-8.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace", newline="\n")

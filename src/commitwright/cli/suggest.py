@@ -3,22 +3,22 @@
 import json
 import sys
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import click
 
-from commitwright.changes.diff import printable
 from commitwright.cli import options, say, say_notes
-from commitwright.cli.spinner import asking, spinner
-from commitwright.engine.inputs import Inputs
-from commitwright.engine.recent import REUSED, RecentMessages
-from commitwright.engine.session import MAX_CANDIDATES, Session, open_session
-from commitwright.engine.suggestion import Suggestion
+from commitwright.engine.deadline import in_background
+from commitwright.engine.limits import MAX_CANDIDATES
 from commitwright.evaluation.systems import SYSTEMS
+from commitwright.git import staged
 from commitwright.git.history import MAX_PATCH_BYTES
-from commitwright.git.message_file import commit_encoding, encode
-from commitwright.git.prepared import message_of
-from commitwright.git.staged import read_change
+from commitwright.git.repo import Repo
+
+if TYPE_CHECKING:
+    from commitwright.engine.inputs import Inputs
+    from commitwright.engine.session import Session
+    from commitwright.engine.suggestion import Suggestion
 
 
 @click.command("suggest")
@@ -51,10 +51,22 @@ def command(
     if tracked and (revisions or diff):
         raise click.UsageError("--all cannot go with --range or --diff")
     patch = diff.read(MAX_PATCH_BYTES + 1) if diff else None
-    repo, pending = read_change(Path.cwd(), diff=patch, amend=amend, tracked=tracked, revisions=revisions)
+    wait_for_git = in_background(lambda: _read_change(diff=patch, amend=amend, tracked=tracked, revisions=revisions))
+    # These imports take longer than git does, so they hide the wait for it.
+    from commitwright.changes.diff import printable
+    from commitwright.cli.spinner import asking, spinner
+    from commitwright.engine.recent import REUSED, RecentMessages
+    from commitwright.engine.session import open_session
+
+    repo, pending = wait_for_git()
     session = open_session(repo, say, model=rest.pop("model"), language=rest.pop("language"), build=rest.pop("build"))
-    previous = message_of(repo, "HEAD") if repo and amend else ""
-    inputs = session.inputs(pending, session.options(**rest, count=count, previous=previous))
+    previous = ""
+    if repo and amend:
+        from commitwright.git.prepared import message_of
+
+        previous = message_of(repo, "HEAD")
+    quick = not (show_prompt or system or revisions)
+    inputs = session.inputs(pending, session.options(**rest, count=count, previous=previous), quick=quick)
     if system:
         from commitwright.cli.system_option import suggest_with
 
@@ -73,12 +85,21 @@ def command(
     if as_json and not show_prompt:
         text = json.dumps(_described(session, system, inputs, suggestion), indent=2, ensure_ascii=False)
     if repo and amend and not (as_json or show_prompt or sys.stdout.isatty()):
+        from commitwright.git.message_file import commit_encoding, encode
+
         click.echo(encode(text, commit_encoding(repo)))  # for `git commit --amend -F -`
     else:
         click.echo(printable(text.encode(errors="replace").decode()) if amend else text)
 
 
-def _described(session: Session, system: str | None, inputs: Inputs, suggestion: Suggestion) -> dict[str, Any]:
+def _read_change(**which: Any) -> tuple[Repo | None, staged.Pending]:
+    repo, pending = staged.read_change(Path.cwd(), **which)
+    if repo:
+        staged.prefetch_context(repo, pending)
+    return repo, pending
+
+
+def _described(session: "Session", system: str | None, inputs: "Inputs", suggestion: "Suggestion") -> dict[str, Any]:
     context = inputs.context
     precedents = [
         {"commit": item.commit, "message": item.message, "found_by": reason}

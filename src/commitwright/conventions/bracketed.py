@@ -16,7 +16,7 @@ class Bracketed(Component):
     PATTERN = "[area] subject"
 
     def parse(self, line: str) -> Header | None:
-        found = _HEADER.fullmatch(line)
+        found = line.startswith("[") and _HEADER.fullmatch(line)  # the pattern is slow to compile
         return Header(found[1], "", found[2]) if found else None
 
     def format(self, header: Header) -> str:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from commitwright.changes.secrets import redact
 from commitwright.conventions.hedges import DENIAL, doubts, negates, postpones, takes_back
@@ -46,8 +46,7 @@ _SHA1_DIGITS = 40
 _ABOUT_SECRETS = r"secret|passw|token|credential|key|bearer|auth(?!or)|webhook"
 
 
-@dataclass(frozen=True)
-class Hint:
+class Hint(NamedTuple):
     text: str = ""
     """The hint without its trailers. A breaking note that is part of a sentence stays in the text too."""
     trailers: tuple[str, ...] = ()

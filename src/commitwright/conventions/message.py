@@ -43,7 +43,7 @@ def subject_line(message: str) -> str:
 def body_of(message: str) -> str:
     """The text below the first line, without secrets and without trailers such as `Signed-off-by` or `Closes #12`."""
     lines = printable(message.strip().partition("\n")[2][:MAX_BODY_CHARS]).split("\n")
-    text = "\n".join(line.rstrip() for line in lines if not is_trailer(line))
+    text = "\n".join(line.rstrip() for line in lines if not (line and is_trailer(line)))
     return redact(re.sub(r"\n{3,}", "\n\n", text).strip("\n")) if re.search(r"\w", text) else ""
 
 

@@ -1,7 +1,7 @@
 """A message that the commit already has, and the parts of it to keep when its first line is replaced."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from commitwright.conventions import CONVENTIONS
 from commitwright.conventions.hints import read_hint
@@ -24,8 +24,7 @@ _UNFINISHED = r"(?:,|\b(?:a|an|the|and|or|of|to|in|on|for|from|with|by|when|that
 _MAX_SUBJECT_LINES = 3
 
 
-@dataclass(frozen=True)
-class Previous:
+class Previous(NamedTuple):
     subject: str = ""
     body: str = ""
     """With its trailers."""

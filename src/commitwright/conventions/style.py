@@ -99,7 +99,9 @@ class Style:
     def _with_listed_type(self, line: str) -> Header | None:
         header = CONVENTIONS[self.convention].parse_any_type(line)
         kind = header and self.listed_type(header.type)
-        return replace(header, type=kind) if header and kind else None
+        if not (header and kind):
+            return None
+        return header if kind == header.type else replace(header, type=kind)
 
     def follows(self, line: str) -> bool:
         """Stricter than `parse`, by which an Angular line would pass as a component's or as a plain sentence."""

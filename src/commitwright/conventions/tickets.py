@@ -11,6 +11,7 @@ TICKET = rf"(?<![A-Za-z0-9])(?!(?:{_NOT_PROJECTS})-)[A-Z][A-Z0-9]{{1,9}}-\d{{1,7
 
 Position = Literal["start", "scope", "subject", "end"]
 
+_TICKET = lazy_regex(TICKET)
 _MARKED = rf"[\[(]?{TICKET}[\])]?"
 _POSITIONS: dict[Position, re.Pattern[str]] = {
     "start": lazy_regex(rf"^()({_MARKED}(?::| [-|])? +)(.+)"),
@@ -35,7 +36,7 @@ class Placement:
 
 def take_ticket(line: str) -> tuple[str, Placement | None]:
     """The line without its ticket, and how the ticket stood in it."""
-    if re.search(TICKET, line):
+    if "-" in line and _TICKET.search(line):
         for position, pattern in _POSITIONS.items():
             if found := pattern.match(line):
                 before, ticket, after = re.split(f"({TICKET})", found[2])

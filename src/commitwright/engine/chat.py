@@ -64,7 +64,7 @@ def _ask(prompter: Prompter, inputs: Inputs, *remarks: str) -> Answer:
     from commitwright.engine.brief import messages_in
 
     answer = prompter.ask(prompt, one_line=False)
-    return replace(answer, texts=(messages_in(answer.text, inputs),))
+    return answer._replace(texts=(messages_in(answer.text, inputs),))
 
 
 def _objection(answer: Answer, own: list[str], copied: list[str], inputs: Inputs) -> str:

@@ -1,8 +1,7 @@
 """A way of writing messages: ours, or one that it is compared with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from commitwright.engine.inputs import Inputs
 from commitwright.engine.suggestion import Suggestion
@@ -12,16 +11,14 @@ if TYPE_CHECKING:
     from commitwright.models.base import PromptFormat
 
 
-@dataclass(frozen=True)
-class Template:
+class Template(NamedTuple):
     name: str
     """Its files are prompts/NAME.chat.txt, prompts/NAME.completion.txt and perhaps prompts/NAME.brief.txt."""
     slots: tuple[str, ...]
     fill: Callable[[Inputs, "PromptFormat"], "Prompt"]
 
 
-@dataclass(frozen=True)
-class Method:
+class Method(NamedTuple):
     write: Callable[[Inputs, "Prompter | None"], Suggestion]
     template: Template | None = None
     """None if it uses no model."""

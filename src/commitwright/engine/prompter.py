@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from string import Template
-from typing import Any
+from typing import Any, NamedTuple
 
 from commitwright.engine.suggestion import Exchange, Suggestion
 from commitwright.errors import CommitwrightError
@@ -21,8 +21,7 @@ def builtin_template(name: str, kind: str) -> Path:
     return Path(__file__).parent.parent / "prompts" / f"{name}.{kind}.txt"
 
 
-@dataclass(frozen=True)
-class Prompt:
+class Prompt(NamedTuple):
     slots: Callable[[int], Mapping[str, str]]
     """Gives the template's values, from the number of characters that the diff may take."""
     opening: str = ""
@@ -51,8 +50,7 @@ class PromptSettings:
         return f"{text} {prompt.opening}".rstrip() if self.rendering == "completion" else text
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     texts: tuple[str, ...]
     """Cleaned. There is one, unless several were sampled."""
     exchanges: tuple[Exchange, ...]
@@ -66,8 +64,7 @@ class Answer:
         return Suggestion(tuple(messages), self.exchanges[-1].request.prompt, tuple(notes), self.exchanges, rejected)
 
 
-@dataclass(frozen=True)
-class Prompter:
+class Prompter(NamedTuple):
     backend: Backend
     settings: PromptSettings
     strict: bool = False

@@ -12,6 +12,7 @@ from commitwright.changes.secret_warning import secret_warning
 from commitwright.conventions.hints import redact_hint
 from commitwright.engine.chosen_prefix import with_chosen_prefix
 from commitwright.engine.inputs import Inputs, Options, in_context
+from commitwright.engine.limits import MAX_CANDIDATES, MAX_HINT_CHARS
 from commitwright.engine.method import Method
 from commitwright.engine.suggest import COMMITWRIGHT, DRAFT
 from commitwright.engine.suggestion import Suggestion
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
     from commitwright.engine.prompter import PromptSettings
     from commitwright.models.base import Backend
 
-MAX_HINT_CHARS = 2000
-MAX_CANDIDATES = 10
 TIMEOUT_SECONDS = 30
 GRACE_SECONDS = 2
 """A model's own timeout gives a better error, so ours comes this much later."""
@@ -80,8 +79,11 @@ class Session:
         """The change without its excluded paths. If that is all of it, a stand-in that shows nothing of them."""
         return self.settings.exclusions.visible(change) or _ALL_EXCLUDED
 
-    def inputs(self, pending: staged.Pending, options: Options) -> Inputs:
-        """Parses the change and looks it up in the history."""
+    def inputs(self, pending: staged.Pending, options: Options, *, quick: bool = False) -> Inputs:
+        """Parses the change and looks it up in the history.
+
+        `quick` is for someone who waits to commit: a history that is not indexed yet is then read over several runs.
+        """
         change = pending_change(self.repo, pending, self.visible)
         existing = (options.previous,) if options.previous else pending.messages
         is_whole = change is not _ALL_EXCLUDED and len(change) == f"\n{pending.patch}".count("\ndiff --git ")
@@ -92,7 +94,8 @@ class Session:
         if self.repo is None:
             context = without_history(change, self.settings.style)
         else:
-            context = self._index(self.repo, _READING_SECONDS).query(change, pending.base, staged.author(self.repo))
+            index = self._index(self.repo, _READING_SECONDS, in_steps=quick)
+            context = index.query(change, pending.base, staged.author(self.repo))
         if not is_whole:
             context = replace(context, reverted=None)
         return in_context(change, context, with_chosen_prefix(options, context))
@@ -191,10 +194,10 @@ class Session:
         limit = self.settings.get("timeout", TIMEOUT_SECONDS) + GRACE_SECONDS
         return within(limit, lambda: method.write(inputs, prompter))
 
-    def _index(self, repo: Repo, seconds: float) -> HistoryIndex:
+    def _index(self, repo: Repo, seconds: float, *, in_steps: bool = False) -> HistoryIndex:
         exclusions = self.settings.exclusions
         folder = index_folder(repo, exclusions)
-        return HistoryIndex(repo, folder, self.settings.style, exclusions, seconds, self.notify, self.hidden)
+        return HistoryIndex(repo, folder, self.settings.style, exclusions, seconds, self.notify, self.hidden, in_steps)
 
 
 def open_session(repo: Repo | None, notify: Callable[[str], None], **flags: Any) -> Session:

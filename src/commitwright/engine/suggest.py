@@ -1,12 +1,11 @@
 """The one function behind `suggest`, `commit`, the hook, `eval`, the Python API and the pipeline's own systems.
 
-What only a model needs is imported when one is used, because start-up is most of a draft's time.
+The draft and each kind of model import their code when they are used, because start-up is most of a run's time.
 """
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from commitwright.engine import draft
 from commitwright.engine.author_words import hinted_type
 from commitwright.engine.inputs import Inputs
 from commitwright.engine.method import Method, Template
@@ -22,7 +21,7 @@ def suggest(inputs: Inputs, prompter: "Prompter | None" = None) -> Suggestion:
     if prompter is None:
         language = inputs.options.language
         notes = () if inputs.options.in_english else (f"the draft is in English; name a model for {language}",)
-        drafted = draft.suggest(inputs)
+        drafted = _draft(inputs)
         return replace(drafted, notes=(*notes, *drafted.notes))
     if prompter.settings.rendering == "completion":
         from commitwright.engine.small_model.sampling import from_samples
@@ -30,12 +29,18 @@ def suggest(inputs: Inputs, prompter: "Prompter | None" = None) -> Suggestion:
         return from_samples(_with_hinted_type(inputs), _prompt(inputs, "completion"), prompter)
     # No model improves on the message of an exact revert, and a small one on no draft that is sure.
     draft_may_do = (inputs.context.reverted or prompter.settings.is_brief) and not inputs.options.needs_a_model
-    if draft_may_do and (drafted := draft.suggest(inputs)).sure:
+    if draft_may_do and (drafted := _draft(inputs)).sure:
         return drafted
 
     from commitwright.engine.chat import from_chat
 
     return from_chat(_with_hinted_type(inputs), prompter)
+
+
+def _draft(inputs: Inputs) -> Suggestion:
+    from commitwright.engine import draft
+
+    return draft.suggest(inputs)
 
 
 def _prompt(inputs: Inputs, rendering: "PromptFormat") -> "Prompt":

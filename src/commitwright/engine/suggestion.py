@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from commitwright.models.base import Reply, Request
 
+UNSURE_NOTE = "this draft may miss the point of the change; a capable model would do better (see --model)"
+
 
 class Exchange(NamedTuple):
     request: "Request"

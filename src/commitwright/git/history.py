@@ -6,19 +6,23 @@ import sys
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from commitwright.git.repo import PATCH_OPTIONS, Repo, failure
 
+WINDOW = 1000
+"""How many of the newest ancestors are read."""
 MAX_PATCH_BYTES = 32 << 20
+_ENTRIES = ("rev-list", "--no-commit-header", "--format=%x00%H%n%P%n%an <%ae>%n%ct%n%B")
+_NO_WALK = "--no-walk=unsorted"
+_PATCHES = ("diff-tree", "--root", "--always", "--format=%x00", *PATCH_OPTIONS)
 _BLOCK = 1 << 16
 _IDS_A_COMMAND = 500
 # This many ids fit in a pipe, so writing them never waits for git. On Windows a pipe holds 4 KB.
 _BATCH = 60 if sys.platform == "win32" else 200
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     id: str
     parents: tuple[str, ...]
     author: str
@@ -26,10 +30,20 @@ class Entry:
     message: str
 
 
+def window_command(base: str) -> tuple[str, ...]:
+    return "rev-list", f"--max-count={WINDOW}", base, "--"
+
+
+def prefetch_history(repo: Repo, base: str) -> None:
+    """Starts to read the window, and `base` itself, which is usually the one commit that the index lacks."""
+    repo.prefetch(*window_command(base))
+    repo.prefetch(*_PATCHES, base, "--")
+    repo.prefetch(*_ENTRIES, _NO_WALK, base, "--")
+
+
 def entries(repo: Repo, *selection: str) -> Generator[Entry, None, None]:
     """The commits that `git rev-list` selects, in its order."""
-    layout = "--format=%x00%H%n%P%n%an <%ae>%n%ct%n%B"
-    with repo.start("rev-list", "--no-commit-header", layout, *selection, "--") as process:
+    with repo.start(*_ENTRIES, *selection, "--") as process:
         for record in filter(None, _records(process)):
             commit, parents, author, stamp, message = (record + b"\n").decode(errors="replace").split("\n", 4)
             yield Entry(commit, tuple(parents.split()), author, int(stamp or 0), message.strip())
@@ -40,7 +54,7 @@ def entries(repo: Repo, *selection: str) -> Generator[Entry, None, None]:
 def entries_of(repo: Repo, commits: Sequence[str]) -> Iterator[Entry]:
     """These commits, in this order. Reads no further than it is asked to."""
     for start in range(0, len(commits), _IDS_A_COMMAND):
-        yield from entries(repo, "--no-walk=unsorted", *commits[start : start + _IDS_A_COMMAND])
+        yield from entries(repo, _NO_WALK, *commits[start : start + _IDS_A_COMMAND])
 
 
 def patches(
@@ -66,11 +80,7 @@ def patches(
 
 def _diff_tree(repo: Repo, commits: Sequence[str], max_bytes: int) -> Generator[str | None, None, None]:
     """Patches for a prefix of the commits: git gives up at a missing object, and we do at an oversized patch."""
-    options = ("--stdin", "--root", "--always", "--format=%x00", *PATCH_OPTIONS)
-    with repo.start("diff-tree", *options, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        assert process.stdin
-        process.stdin.write("".join(f"{commit}\n" for commit in commits).encode())
-        process.stdin.close()
+    with _start_diff_tree(repo, commits) as process:
         try:
             # A patch is whole only once the next has begun, or git has ended well.
             held, whole = None, 0
@@ -87,6 +97,16 @@ def _diff_tree(repo: Repo, commits: Sequence[str], max_bytes: int) -> Generator[
                 yield None if len(commits) == 1 else next(_diff_tree(repo, commits[:1], max_bytes))
         finally:
             process.kill()
+
+
+def _start_diff_tree(repo: Repo, commits: Sequence[str]) -> "subprocess.Popen[bytes]":
+    if len(commits) == 1:
+        return repo.start(*_PATCHES, commits[0], "--")  # in this form it can be prefetched
+    process = repo.start(*_PATCHES, "--stdin", stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    assert process.stdin
+    process.stdin.write("".join(f"{commit}\n" for commit in commits).encode())
+    process.stdin.close()
+    return process
 
 
 def _text(record: bytes) -> str:

@@ -21,6 +21,7 @@ _PINNED = (
     "i18n.logOutputEncoding=UTF-8",
 )
 _DOWNLOADS = ("clone", "fetch")
+COMMON_DIR = ("rev-parse", "--git-common-dir")
 PATCH_OPTIONS = ("-p", "-M", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none")
 
 
@@ -30,6 +31,8 @@ class Repo:
     env: Mapping[str, str] = field(default_factory=dict)
 
     def start(self, *args: str, **streams: Any) -> "subprocess.Popen[bytes]":
+        if not streams and (process := self._prefetched.pop(args, None)):
+            return process
         # Without GIT_NO_LAZY_FETCH a partial clone would download its whole history, blob by blob.
         env = {**os.environ, "GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "0", "LC_ALL": "C", **self.env}
         if env["GIT_NO_LAZY_FETCH"] == "1" and args[0] not in _DOWNLOADS:
@@ -45,6 +48,14 @@ class Repo:
     def run(self, *args: str) -> str:
         return finish(self.start(*args))
 
+    def prefetch(self, *args: str) -> None:
+        """Starts a command that only reads, so that its next use has less to wait for."""
+        self._prefetched[args] = self.start(*args)
+
+    @cached_property
+    def _prefetched(self) -> dict[tuple[str, ...], "subprocess.Popen[bytes]"]:
+        return {}
+
     def ask(self, *args: str) -> str | None:
         """The output of a command whose failure only means 'there is none'."""
         try:
@@ -57,7 +68,7 @@ class Repo:
 
     @cached_property
     def common_dir(self) -> Path:
-        return self.path / self.run("rev-parse", "--git-common-dir")
+        return self.path / self.run(*COMMON_DIR)
 
 
 def finish(process: "subprocess.Popen[bytes]") -> str:

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from commitwright.errors import CommitwrightError
-from commitwright.git.history import MAX_PATCH_BYTES, entries
-from commitwright.git.repo import PATCH_OPTIONS, Repo, failure
+from commitwright.git.history import MAX_PATCH_BYTES, entries, prefetch_history
+from commitwright.git.repo import COMMON_DIR, PATCH_OPTIONS, Repo, failure
 
 _MAX_MESSAGES = 50
 _ALL_LINES = 10_000_000
+_BRANCH = ("symbolic-ref", "--quiet", "--short", "HEAD")
+_AUTHOR = ("var", "GIT_AUTHOR_IDENT")
 
 
 @dataclass(frozen=True)
@@ -107,11 +109,19 @@ def ends(repo: Repo, revisions: str) -> tuple[str | None, str]:
 
 
 def branch(repo: Repo) -> str:
-    return repo.ask("symbolic-ref", "--quiet", "--short", "HEAD") or ""
+    return repo.ask(*_BRANCH) or ""
 
 
 def author(repo: Repo) -> str:
-    return repo.ask("var", "GIT_AUTHOR_IDENT") or ""
+    return repo.ask(*_AUTHOR) or ""
+
+
+def prefetch_context(repo: Repo, pending: Pending) -> None:
+    """Starts the commands that looking the change up in the history will need."""
+    if pending.base:
+        prefetch_history(repo, pending.base)
+    for command in (_BRANCH, COMMON_DIR, _AUTHOR):
+        repo.prefetch(*command)
 
 
 def _as_git_wrote(patch: str) -> str:

@@ -6,6 +6,7 @@ not even through word frequencies.
 
 import json
 import sqlite3
+import time
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
@@ -44,6 +45,17 @@ _RECENT_FOR_BOTS = 20  # their patches are long, and are read only to recognise 
 _MAX_PATCH_BYTES = 1 << 20  # a larger commit gives only its subject, so that none can hold up a run
 
 
+class _Step(NamedTuple):
+    """How many commits one run reads: the fewest in any case, and more while the seconds last."""
+
+    fewest: int
+    most: int
+    seconds: float
+
+
+_FIRST_STEP, _LATER_STEP = _Step(100, 400, 0.4), _Step(25, 200, 0.13)
+
+
 class IndexedCommit(NamedTuple):
     row: int
     sha: str
@@ -62,17 +74,25 @@ class CommitDatabase:
                 db.execute(statement)
             self.search.create()
 
-    def sync(self, repo: Repo, window: Sequence[str], deadline: float) -> list[IndexedCommit]:
+    def sync(self, repo: Repo, window: Sequence[str], deadline: float, in_steps: bool) -> list[IndexedCommit]:
         """Updates the index to the window, and returns its commits that have a subject, in the window's order.
 
-        Commits that are not read by the deadline are left for the next run.
+        The newest are read first. Those beyond the deadline, or beyond one step, are left for the next run.
         """
-        stored = dict(self._db.execute("SELECT sha, row FROM commits"))
-        self._remove([stored[sha] for sha in stored.keys() - set(window)])
-        if missing := [sha for sha in window if sha not in stored]:
-            self._read(repo, missing, window[:_RECENT_FOR_BOTS], deadline)
-        rows = {row[1]: IndexedCommit(*row) for row in self._db.execute("SELECT * FROM commits")}
-        return [rows[sha] for sha in window if sha in rows and rows[sha].subject]
+        stored = {row[1]: IndexedCommit._make(row) for row in self._db.execute("SELECT * FROM commits")}
+        self._remove([stored[sha].row for sha in stored.keys() - set(window)])
+        missing = [sha for sha in window if sha not in stored]
+        newest = window[:_RECENT_FOR_BOTS]
+        if in_steps:
+            step = _FIRST_STEP if len(window) - len(missing) < _FIRST_STEP.fewest else _LATER_STEP
+            step_end = min(deadline, time.monotonic() + step.seconds)
+            self._read(repo, missing[: step.fewest], newest, deadline)
+            if time.monotonic() < step_end:
+                self._read(repo, missing[step.fewest : step.most], newest, step_end)
+        else:
+            self._read(repo, missing, newest, deadline)
+        stored |= self._commits(missing)
+        return [stored[sha] for sha in window if sha in stored and stored[sha].subject]
 
     def touching(self, paths: Sequence[str]) -> Counter[int]:
         """For each row, how many of the paths it changed."""
@@ -101,6 +121,10 @@ class CommitDatabase:
         # A zeroed record reads as NULL, which must fail as bad JSON does.
         query = "SELECT row, ifnull(json, '') FROM traits WHERE row IN (SELECT value FROM json_each(?))"
         return {row: Traits(*json.loads(text)) for row, text in self._db.execute(query, (json.dumps(rows),))}
+
+    def _commits(self, shas: Sequence[str]) -> dict[str, IndexedCommit]:
+        query = "SELECT * FROM commits WHERE sha IN (SELECT value FROM json_each(?))"
+        return {row[1]: IndexedCommit._make(row) for row in self._db.execute(query, (json.dumps(shas),))}
 
     def _read(self, repo: Repo, commits: Sequence[str], newest: Sequence[str], deadline: float) -> None:
         """Merges and bots are stored without a subject, so as not to be read again."""

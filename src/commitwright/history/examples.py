@@ -33,7 +33,8 @@ def with_examples(
         )
 
     rows = _rows_by_path(index, excerpt)
-    on_paths = [commit for commit in usual if any(commit.row in found for found in rows.values())]
+    all_rows = set[int]().union(*rows.values())
+    on_paths = [commit for commit in usual if commit.row in all_rows]
     ranked = [*_with_body(own)[:_WHOLE_BY_AUTHOR], *_with_body(on_paths), *_with_body(usual[:_HABIT_OF_PROJECT])]
     bodies = [item.body for item in precedents(_with_body(own) + _with_body(usual), _BODIES_FOR_WIDTH)]
     return replace(

@@ -7,17 +7,17 @@ import time
 import zlib
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from commitwright.changes.diff import Change, parse
 from commitwright.changes.exclude import Exclusions
 from commitwright.conventions.reverts import revert_line
 from commitwright.conventions.style import RECENT, detect
 from commitwright.conventions.tickets import take_ticket
-from commitwright.git.history import entries_of
-from commitwright.git.repo import Repo, finish
+from commitwright.git.history import entries_of, window_command
+from commitwright.git.repo import Repo
 from commitwright.history.context import Context, Revert
 from commitwright.history.database import CommitDatabase
 from commitwright.history.examples import with_examples
@@ -25,7 +25,6 @@ from commitwright.history.features import excerpt_of
 from commitwright.history.precedents import find_precedents
 from commitwright.history.prefix import examples_in, with_labels
 from commitwright.history.prefix.traits import traits_of
-from commitwright.history.subjects import WINDOW
 
 _FORMAT = 6  # raise it whenever the index or prefix/weights.json changes; the old folder is then dropped
 _DATABASE = "commits.sqlite"
@@ -44,13 +43,7 @@ _UNAVAILABLE = (
 
 
 def window(repo: Repo, base: str, hidden: Container[str] = ()) -> list[str]:
-    return _start_window(repo, base, hidden)()
-
-
-def _start_window(repo: Repo, base: str, hidden: Container[str]) -> Callable[[], list[str]]:
-    """Returns a function that waits for git, so that the caller can work meanwhile."""
-    process = repo.start("rev-list", f"--max-count={WINDOW}", base, "--")
-    return lambda: [commit for commit in finish(process).split() if commit not in hidden]
+    return [commit for commit in repo.run(*window_command(base)).split() if commit not in hidden]
 
 
 def ancestors_of(repo: Repo, commits: Sequence[str], hidden: Container[str] = ()) -> list[list[str]]:
@@ -77,17 +70,18 @@ def index_state(repo: Repo, base: str | None) -> str:
     return f"holds {len(stored.intersection(wanted))} of the newest {len(wanted)} commits, in {path.parent}"
 
 
-@dataclass(frozen=True)
-class HistoryIndex:
+class HistoryIndex(NamedTuple):
     repo: Repo
     folder: Path
-    fixed: Mapping[str, Any] = field(default_factory=dict)
+    fixed: Mapping[str, Any] = {}
     """The fields of the style that settings decide."""
-    exclusions: Exclusions = field(default_factory=Exclusions)
+    exclusions: Exclusions = Exclusions()
     reading_seconds: float = math.inf
     notify: Callable[[str], None] = lambda _: None
     hidden: Container[str] = ()
     """Commits that are treated as if they had never been made."""
+    in_steps: bool = False
+    """Whether a query reads only some of the commits that are missing, and leaves the rest to later ones."""
 
     def query(self, change: Change, base: str | None, author: str = "") -> Context:
         """Uses `base` and its ancestors, and nothing else."""
@@ -115,14 +109,15 @@ class HistoryIndex:
         return self._query(self.folder / _DATABASE, change, base, author)
 
     def _query(self, database: Path | str, change: Change, base: str, author: str) -> Context:
-        wait_for_window, excerpt = _start_window(self.repo, base, self.hidden), excerpt_of(change)
+        self.repo.prefetch(*window_command(base))
+        excerpt = excerpt_of(change)
         traits = traits_of(change, excerpt, author)
-        ancestors = wait_for_window()
+        ancestors = window(self.repo, base, self.hidden)
         with closing(sqlite3.connect(database, timeout=_SECONDS_FOR_LOCK, isolation_level=None)) as db:
             db.execute("PRAGMA synchronous = OFF")
             db.execute("BEGIN IMMEDIATE")
             index = CommitDatabase(db, self.exclusions)
-            indexed = index.sync(self.repo, ancestors, time.monotonic() + self.reading_seconds)
+            indexed = index.sync(self.repo, ancestors, time.monotonic() + self.reading_seconds, self.in_steps)
             subjects = [commit.subject for commit in indexed if not commit.routine]
             style = detect(subjects[:RECENT], **self.fixed)
             context = replace(find_precedents(index, indexed, excerpt), style=style)

@@ -4,11 +4,8 @@ from collections.abc import Iterable
 
 from commitwright.conventions.message import is_bot, subject_line
 from commitwright.conventions.routine import is_routine
-from commitwright.git.history import Entry, entries
+from commitwright.git.history import WINDOW, Entry, entries
 from commitwright.git.repo import Repo
-
-WINDOW = 1000
-"""How many of the newest ancestors are read."""
 
 
 def human_subjects(commits: Iterable[Entry]) -> dict[str, str]:

@@ -15,8 +15,6 @@ from urllib import request
 from urllib.error import URLError
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
-import truststore
-
 
 class Response(NamedTuple):
     status: int
@@ -88,7 +86,10 @@ def direct(base_url: str, key: str, headers: Mapping[str, str]) -> Transport:
     opener = request.OpenerDirector()  # it has no handler for errors or redirects, so each response is returned as is
     opener.add_handler(request.ProxyHandler({base.scheme: proxy} if proxy else {}))
     opener.add_handler(request.HTTPHandler())
-    opener.add_handler(request.HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)))
+    if proxy or base.scheme == "https":
+        import truststore
+
+        opener.add_handler(request.HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)))
     opener.add_handler(request.UnknownHandler())
 
     def send(path: str, body: dict[str, Any] | None, timeout: float) -> Response:

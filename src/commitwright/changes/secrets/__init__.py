@@ -5,6 +5,7 @@ import zlib
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import count
 
 from commitwright.changes.secrets import formats
@@ -21,6 +22,7 @@ _MASKED = lazy_regex(rf"\[{MASK}(?::\d+)?\]")
 _HUNK_HEADING = lazy_regex(r"^@@(?:[-+0-9, ]+@@)?", re.M)
 _PATCH_LINE = lazy_regex(r"^(?:(?P<heading>@@[-+0-9, ]+@@ )|.)(?P<text>.*)", re.M)
 _MAX_REPEATED_VALUES = 50
+_CACHED_PATCHES = 64
 
 
 def redact(text: str) -> str:
@@ -47,8 +49,9 @@ def adds_secret(hunks: str, path: str, whole: str = "") -> bool:
     return bool({value for sign, value in found if sign == "+"} - {value for sign, value in found if sign != "+"})
 
 
-def _in_patch(hunks: str, path: str, whole: str = "") -> set[Span]:
-    secrets = {span for side in _sides(hunks) for span in _secrets(side, path)}
+@lru_cache(maxsize=_CACHED_PATCHES)  # the warning and the redaction search the same patches
+def _in_patch(hunks: str, path: str, whole: str = "") -> frozenset[Span]:
+    secrets = frozenset(span for side in _sides(hunks) for span in _secrets(side, path))
     return secrets.union(_carried_over(whole, _in_patch(whole, path), hunks)) if whole else secrets
 
 

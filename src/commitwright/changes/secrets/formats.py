@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from commitwright.changes.secrets.names import Secrecy
@@ -92,6 +92,7 @@ def _is_odd(word: str) -> bool:
     return bool(_UNWORDLIKE.search(word) or _PREFIXED.search(word)) or any(map(_is_random, {word, *word.split("/")}))
 
 
+@lru_cache(maxsize=4096)
 def _is_random(word: str) -> bool:
     """Random text switches between capitals, small letters and digits far more often than names do."""
     pieces = PIECE.findall(word)

@@ -12,9 +12,7 @@ from commitwright.engine.draft import rules
 from commitwright.engine.draft.habits import type_for, usual_header
 from commitwright.engine.draft.outline import Outline, Subject
 from commitwright.engine.inputs import Inputs
-from commitwright.engine.suggestion import Suggestion
-
-UNSURE_NOTE = "this draft may miss the point of the change; a capable model would do better (see --model)"
+from commitwright.engine.suggestion import UNSURE_NOTE, Suggestion
 
 _BODY_FILES = 8
 

@@ -1,16 +1,14 @@
 """What was read from a linter's configuration file."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from commitwright.conventions.linters import Linter
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(NamedTuple):
     file: str
-    style: Mapping[str, Any] = field(default_factory=dict)
+    style: Mapping[str, Any] = {}
     """The fields of a style that it fixes."""
     linter: Linter | None = None
     why_unenforced: str = ""
