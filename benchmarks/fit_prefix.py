@@ -26,7 +26,7 @@ from commitwright.conventions.header import Header
 from commitwright.conventions.routine import is_routine
 from commitwright.conventions.style import Style, detect
 from commitwright.evaluation.corpora.spec import Source
-from commitwright.git.history import entries, patches
+from commitwright.git.history import WINDOW, entries, patches
 from commitwright.git.sources import locate, name_of, pin
 from commitwright.history.context import Context
 from commitwright.history.features import Features, excerpt_of, features
@@ -36,7 +36,7 @@ from commitwright.history.prefix.scopes import scope_candidates
 from commitwright.history.prefix.traits import Traits, traits_of
 from commitwright.history.prefix.votes import Example, resemblances
 from commitwright.history.prefix.weights import BIAS, WEIGHTS, Evidence, shipped, vector
-from commitwright.history.subjects import WINDOW, human_subjects
+from commitwright.history.subjects import human_subjects
 from flows.project.params import load
 from flows.project.run import cache_folder, command, mirror_folder
 

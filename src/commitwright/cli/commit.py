@@ -63,7 +63,7 @@ def command(
     pending = staged.staged(repo, amend=git_flags.amend, tracked=git_flags.tracked)
     session = open_session(repo, say, model=model, language=language)
     inputs = session.inputs(
-        pending, session.options(hint, count=1 if yes else _CANDIDATES, previous=previous, **wanted)
+        pending, session.options(hint, count=1 if yes else _CANDIDATES, previous=previous, **wanted), quick=True
     )
     if not (previous or git_flags.tracked) and is_clearly_two(inputs.change):
         say("this looks like two unrelated changes; `commitwright split` can commit them separately")

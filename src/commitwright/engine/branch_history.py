@@ -9,9 +9,9 @@ from commitwright.conventions.routine import is_routine
 from commitwright.conventions.style import RECENT, Style, detect
 from commitwright.engine.session import Session
 from commitwright.git.forge import default_branch
-from commitwright.git.history import entries
+from commitwright.git.history import WINDOW, entries
 from commitwright.git.repo import Repo
-from commitwright.history.subjects import WINDOW, human_subjects
+from commitwright.history.subjects import human_subjects
 
 _ENOUGH_SUBJECTS = 5
 _TOLERATED_LENGTH = 100

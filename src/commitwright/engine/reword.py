@@ -10,8 +10,8 @@ from commitwright.conventions.previous import read_previous, split_subject, spli
 from commitwright.conventions.trailers import extend_body
 from commitwright.engine.author_words import hinted_header, wrap
 from commitwright.engine.branch_history import BranchHistory
-from commitwright.engine.draft import UNSURE_NOTE
 from commitwright.engine.inputs import Inputs
+from commitwright.engine.suggestion import UNSURE_NOTE
 from commitwright.errors import CommitwrightError
 from commitwright.git import staged
 from commitwright.git.commit_object import Commit

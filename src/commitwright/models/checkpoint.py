@@ -1,7 +1,6 @@
 """A tuned model on disk: a Hugging Face folder, with one file of ours that records how it was trained."""
 
 import json
-import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -40,6 +39,8 @@ def load_metadata(folder: Path) -> dict[str, Any] | None:
 @contextmanager
 def replacing(folder: Path, report: Mapping[str, Any]) -> Iterator[Path]:
     """Yields a temporary folder to write the model to, which replaces `folder` once it is complete."""
+    import shutil  # every run with a model imports this module
+
     partial = folder.with_name(f"{folder.name}.partial")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir(parents=True)

@@ -10,6 +10,7 @@ from typing import Any
 
 from commitwright.models import sampling
 from commitwright.models.base import Reply, Request
+from commitwright.patterns import lazy_regex
 
 CHAT_PATH, COMPLETIONS_PATH, MODELS_PATH = "/chat/completions", "/completions", "/models"
 EFFORT_FIELD = "reasoning_effort"
@@ -21,9 +22,9 @@ _NO_ROUTE_STATUSES = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED, HTTPS
 _BUSY_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 _OPTIONAL_FIELDS = ("max_tokens", "max_completion_tokens", "temperature", "top_p", "store", EFFORT_FIELD)
 _ERROR_CHARS_SEARCHED = 300  # what follows may be an echo of the request
-_PLAIN_ERROR_CODE = re.compile(r"[a-z_]{1,40}")
+_PLAIN_ERROR_CODE = lazy_regex(r"[a-z_]{1,40}")
 _UNKNOWN_MODEL = r"(?i)^model: |(invalid|unknown|not a valid) model|\bmodels?\b.{0,100}\bnot (found|exist)"
-_CONTEXT_OVERFLOW = re.compile(
+_CONTEXT_OVERFLOW = lazy_regex(
     r"context[ _-]?(length|window|size|limit)|too (long|many tokens|large)|maximum .{0,30}(length|tokens)|n_ctx", re.I
 )
 

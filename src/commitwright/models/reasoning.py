@@ -2,10 +2,12 @@
 
 import re
 
+from commitwright.patterns import lazy_regex
+
 _NAME = r"(?:think|thinking|reasoning)>"
 _IN_A_SENTENCE = r"""(?:(?<=[^.!?\n] )|(?<=[`'"(\[])(?<![\w.!?)`].)|(?<=>/))"""
 """After a space that ends no sentence, an opening quote or bracket, or another tag and a slash."""
-_TAG = re.compile(
+_TAG = lazy_regex(
     r"\A```(?s:.*)^```\Z|^```[\w-]*\n(?s:.*?)^```"
     rf"|{_IN_A_SENTENCE}(?:<{_NAME}.{{0,80}}?</{_NAME}|</?{_NAME}(?!\w))"
     rf"|(?<=\s)</?{_NAME}(?=[,.] |(?-i: [a-z]+\s))"
@@ -13,8 +15,8 @@ _TAG = re.compile(
     re.I | re.M,
 )
 """Only the named groups delimit reasoning. The rest are code blocks and tags that stand where a word would."""
-_END = re.compile(rf"</{_NAME}", re.I)
-_CLEAR_END = re.compile(rf"(?<![ `])</{_NAME}", re.I)
+_END = lazy_regex(rf"</{_NAME}", re.I)
+_CLEAR_END = lazy_regex(rf"(?<![ `])</{_NAME}", re.I)
 
 
 def without_reasoning(text: str) -> str:

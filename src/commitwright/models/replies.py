@@ -8,13 +8,14 @@ from typing import Any, Literal
 from commitwright.changes.diff import printable
 from commitwright.models.base import Reply
 from commitwright.models.reasoning import without_reasoning
+from commitwright.patterns import lazy_regex
 
 Fault = Literal["empty", "refused", "cut_off"]
 
 _MAX_CHARS = 20_000
 _MAX_LAYERS = 5
-_END_TOKEN = re.compile(r"(?<! )(?:<\|\w*(?:end|eot)\w*\|>|<end_of_turn>|</s>)\s*(?:<\|.*)?\Z", re.DOTALL)
-_INTRODUCTION = re.compile(
+_END_TOKEN = lazy_regex(r"(?<! )(?:<\|\w*(?:end|eot)\w*\|>|<end_of_turn>|</s>)\s*(?:<\|.*)?\Z", re.DOTALL)
+_INTRODUCTION = lazy_regex(
     r"\A(?:#{1,6} +)?(?:(?:sure|certainly|of course|okay|ok)[,.!]\s*)?"
     r"(?:(?:here(?:['\u2019]s| is| are)|below is)\b(?:[^\n:]{0,200}:|[^\n]{0,200}\bmessages?\b[^\n]{0,200}\n)"
     r"|based on [^\n:]{0,200}(?:\b(?:diff|changes?|message)\b[^\n:]{0,200}:|: *\n)"
@@ -22,15 +23,15 @@ _INTRODUCTION = re.compile(
     r"(?: (?:for [^\n:]{1,80} )?(?:is|would be|could be))?\**(?::\**| *\n))?\s*",
     re.I,
 )
-_BODY_LABEL = re.compile(r"\A\s*[#* ]{0,6}(?:Body|BODY)\**(?::\**| *\n)\s*")
-_FENCE = re.compile(r"^ {0,8}(`{3,})(?:([\w+-]*) *$\n?)?", re.M)
-_ELEMENT = re.compile(r"<([\w-]+)>(.*?)</\1>", re.DOTALL)
+_BODY_LABEL = lazy_regex(r"\A\s*[#* ]{0,6}(?:Body|BODY)\**(?::\**| *\n)\s*")
+_FENCE = lazy_regex(r"^ {0,8}(`{3,})(?:([\w+-]*) *$\n?)?", re.M)
+_ELEMENT = lazy_regex(r"<([\w-]+)>(.*?)</\1>", re.DOTALL)
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'[^']*'"""
-_COMMAND = re.compile(rf"(?:\$ )?git commit(?:[\s\\]+-[\w-]+(?:[ =]?(?:{_QUOTED}))?)+", re.DOTALL)
-_MESSAGE_OPTION = re.compile(rf"\s(?:-[a-z]*m|--message)[ =]?({_QUOTED})", re.DOTALL)
+_COMMAND = lazy_regex(rf"(?:\$ )?git commit(?:[\s\\]+-[\w-]+(?:[ =]?(?:{_QUOTED}))?)+", re.DOTALL)
+_MESSAGE_OPTION = lazy_regex(rf"\s(?:-[a-z]*m|--message)[ =]?({_QUOTED})", re.DOTALL)
 _SUBJECT_KEYS = ("subject", "title", "header", "message", "summary", "description", "response", "commit")
 _WRAPPERS = (('"', '"'), ("'", "'"), ("\u201c", "\u201d"), ("`", "`"), ("**", "**"))
-_REFUSAL = re.compile(
+_REFUSAL = lazy_regex(
     r"(?:sorry|apologies)(?:[,.!]| i\b| but\b)|as an ai\b"
     r"|(?:unfortunately,? )?i(?:(?:['\u2019]?m| am) (?:sorry|afraid|unable|not able)"
     r"| (?:apologi[sz]e|can['\u2019]?t|cannot|won['\u2019]t))"

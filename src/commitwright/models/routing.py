@@ -11,11 +11,12 @@ from urllib.parse import urlsplit
 from commitwright.errors import CommitwrightError
 from commitwright.models import reads_as_ollama_name, split_name
 from commitwright.models.providers import PROVIDERS, UNKNOWN_SERVER, Provider
+from commitwright.patterns import lazy_regex
 
 _HEADERS_VARIABLE = "COMMITWRIGHT_HEADERS"
 _OLLAMA_PORT = 11434
 _MAX_PORT = 65_535
-_URL = re.compile(r"https?://(?:[^/\s]*@)?(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::(?P<port>\d{1,5}))?(?:[/?]\S*)?")
+_URL = lazy_regex(r"https?://(?:[^/\s]*@)?(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::(?P<port>\d{1,5}))?(?:[/?]\S*)?")
 _AZURE_HOSTS = (".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com")
 _OTHER_NAMES = {"claude": "anthropic", "google": "gemini", "azureopenai": "azure"}
 
