@@ -1,18 +1,20 @@
 # The only DAG. docs/architecture.md draws it, and says why `resolve` and `assemble` exist.
 # No source file is listed: `resolve` follows each stage's imports, and writes their hashes into plan/code/.
+# Every output is the same, byte for byte, when it is made again, so that a repeated run leaves dvc.lock as it was.
 stages:
   resolve:
     foreach: ${selected}
     do:
+      desc: Checks params.yaml, and pins sources, models and code
       cmd: stages/python stages.resolve ${item}
       always_changed: true
-      params: [selected, "corpora.${item}", classifier, embedding, retrieval, writer, systems]
       outs:
         - data/${item}/plan
 
   collect:
     foreach: ${selected}
     do:
+      desc: Reads and filters the commits
       cmd: stages/python stages.collect ${item}
       params:
         - corpora.${item}.sources
@@ -26,6 +28,7 @@ stages:
   prepare:
     foreach: ${selected}
     do:
+      desc: Splits them into training, validation and test sets
       cmd: stages/python stages.prepare ${item}
       params:
         - corpora.${item}.filters
@@ -41,6 +44,7 @@ stages:
   finetune:
     foreach: ${selected}
     do:
+      desc: Trains the encoder that predicts a commit's type
       cmd: stages/python stages.finetune ${item}
       params: [classifier.encoder]
       deps:
@@ -53,6 +57,7 @@ stages:
   classify:
     foreach: ${selected}
     do:
+      desc: Predicts each commit's type
       cmd: stages/python stages.classify ${item}
       deps:
         - data/${item}/plan/code/classify.json
@@ -66,6 +71,7 @@ stages:
   embed:
     foreach: ${selected}
     do:
+      desc: Embeds the diffs
       cmd: stages/python stages.embed ${item}
       params: [embedding, writer.trial_commits]
       deps:
@@ -75,56 +81,44 @@ stages:
       outs:
         - data/${item}/vectors
 
-  index:
-    foreach: ${selected}
-    do:
-      cmd: stages/python stages.index ${item}
-      deps:
-        - data/${item}/plan/code/index.json
-        - data/${item}/vectors
-      outs:
-        - data/${item}/index
-
   retrieve_dense:
     foreach: ${selected}
     do:
-      cmd: stages/python stages.retrieve_dense ${item}
-      params: [retrieval, writer.trial_commits]
+      desc: Finds similar commits by their vectors
+      cmd: stages/python stages.steps ${item} index retrieve_dense
+      params: [retrieval.hits, writer.trial_commits]
       deps:
+        - data/${item}/plan/code/index.json
         - data/${item}/plan/code/retrieve_dense.json
-        - data/${item}/dataset.parquet
         - data/${item}/plan/race_commits.json
+        - data/${item}/dataset.parquet
         - data/${item}/vectors
-        - data/${item}/index
       outs:
         - data/${item}/neighbours/dense
 
-  retrieve_nngen:
+  retrieve_sparse:
     foreach: ${selected}
     do:
-      cmd: stages/python stages.retrieve_nngen ${item}
+      desc: Finds similar commits by their words
+      cmd: stages/python stages.steps ${item} retrieve_nngen retrieve_history tuning_examples
+      params: [writer.trial_commits]
       deps:
         - data/${item}/plan/code/retrieve_nngen.json
+        - data/${item}/plan/code/retrieve_history.json
+        - data/${item}/plan/code/tuning_examples.json
         - data/${item}/plan/nngen.json
+        - data/${item}/plan/history.json
+        - data/${item}/plan/tuning_examples.json
         - data/${item}/dataset.parquet
       outs:
         - data/${item}/neighbours/nngen
-
-  retrieve_history:
-    foreach: ${selected}
-    do:
-      cmd: stages/python stages.retrieve_history ${item}
-      params: [writer.trial_commits]
-      deps:
-        - data/${item}/plan/code/retrieve_history.json
-        - data/${item}/plan/history.json
-        - data/${item}/dataset.parquet
-      outs:
         - data/${item}/neighbours/history
+        - data/${item}/tuning_examples
 
   what_why:
     foreach: ${selected}
     do:
+      desc: Trains the filter of messages that say what and why
       cmd: stages/python stages.what_why ${item}
       deps:
         - data/${item}/plan/code/what_why.json
@@ -132,106 +126,49 @@ stages:
       outs:
         - data/${item}/what_why
 
-  curate:
+  retrieve_eri:
     foreach: ${selected}
     do:
-      cmd: stages/python stages.curate ${item}
+      desc: Filters and searches ERICommitter's examples
+      cmd: stages/python stages.steps ${item} curate filter_pool retrieve_eri:lexical retrieve_eri:semantic
+      params: [writer.trial_commits]
       deps:
         - data/${item}/plan/code/curate.json
+        - data/${item}/plan/code/filter_pool.json
+        - data/${item}/plan/code/retrieve_eri.json
         - data/${item}/plan/curate.json
+        - data/${item}/plan/pool.json
+        - data/${item}/plan/lexical.json
+        - data/${item}/plan/semantic.json
         - data/${item}/dataset.parquet
         - data/${item}/what_why
       outs:
         - data/${item}/candidates
-
-  filter_pool:
-    foreach: ${selected}
-    do:
-      cmd: stages/python stages.filter_pool ${item}
-      deps:
-        - data/${item}/plan/code/filter_pool.json
-        - data/${item}/plan/pool.json
-        - data/${item}/dataset.parquet
-        - data/${item}/what_why
-      outs:
         - data/${item}/pool
-
-  retrieve_lexical:
-    foreach: ${selected}
-    do:
-      cmd: stages/python stages.retrieve_eri ${item} lexical
-      params: [writer.trial_commits]
-      deps:
-        - data/${item}/plan/code/retrieve_eri.json
-        - data/${item}/plan/lexical.json
-        - data/${item}/dataset.parquet
-        - data/${item}/pool
-      outs:
         - data/${item}/neighbours/lexical
-
-  retrieve_semantic:
-    foreach: ${selected}
-    do:
-      cmd: stages/python stages.retrieve_eri ${item} semantic
-      params: [writer.trial_commits]
-      deps:
-        - data/${item}/plan/code/retrieve_eri.json
-        - data/${item}/plan/semantic.json
-        - data/${item}/dataset.parquet
-        - data/${item}/pool
-      outs:
         - data/${item}/neighbours/semantic
 
-  race:
+  train_writer:
     foreach: ${selected}
     do:
-      cmd: stages/python stages.race ${item}
+      desc: Trains RACE, or tunes the local model
+      cmd: stages/python stages.steps ${item} race tune
       deps:
         - data/${item}/plan/code/race.json
+        - data/${item}/plan/code/tune.json
         - data/${item}/plan/race.json
+        - data/${item}/plan/tune.json
         - data/${item}/dataset.parquet
         - data/${item}/neighbours/dense
+        - data/${item}/tuning_examples
       outs:
         - data/${item}/race
-
-  import_outputs:
-    foreach: ${selected}
-    do:
-      cmd: stages/python stages.import_outputs ${item}
-      deps:
-        - data/${item}/plan/code/import_outputs.json
-        - data/${item}/plan/imported.json
-        - data/${item}/plan/wordnet.json
-        - data/${item}/commits
-        - data/${item}/dataset.parquet
-      outs:
-        - data/${item}/imported
-
-  tuning_examples:
-    foreach: ${selected}
-    do:
-      cmd: stages/python stages.tuning_examples ${item}
-      deps:
-        - data/${item}/plan/code/tuning_examples.json
-        - data/${item}/plan/tuning_examples.json
-        - data/${item}/dataset.parquet
-      outs:
-        - data/${item}/tuning_examples
-
-  tune:
-    foreach: ${selected}
-    do:
-      cmd: stages/python stages.tune ${item}
-      deps:
-        - data/${item}/plan/code/tune.json
-        - data/${item}/plan/tune.json
-        - data/${item}/tuning_examples
-      outs:
         - data/${item}/tuned
 
   assemble:
     foreach: ${selected}
     do:
+      desc: Gathers each system's inputs
       cmd: stages/python stages.assemble ${item}
       params:
         - classifier.use
@@ -251,39 +188,44 @@ stages:
         - data/${item}/inputs
 
   generate:
-    matrix:
-      corpus: ${selected}
-      system: ${systems}
-    cmd: stages/python stages.generate ${item.corpus} ${item.system}
-    deps:
-      - data/${item.corpus}/plan/code/generate.json
-      # The plan holds this system's own code, templates and model.
-      - data/${item.corpus}/plan/systems/${item.system}.json
-      - data/${item.corpus}/inputs/${item.system}.parquet
-    outs:
-      - data/${item.corpus}/predictions/${item.system}
+    foreach: ${selected}
+    do:
+      desc: Has each system write its messages
+      cmd: stages/python stages.each_system ${item}
+      deps:
+        - data/${item}/plan/code/each_system.json
+        - data/${item}/plan/systems
+        - data/${item}/inputs
+      outs:
+        - data/${item}/predictions: {persist: true}
+        - data/${item}/generated.json: {persist: true}
 
   score:
     foreach: ${selected}
     do:
-      cmd: stages/python stages.score ${item}
+      desc: Measures the written and the imported messages
+      cmd: stages/python stages.steps ${item} import_outputs score
       params:
         - corpora.${item}.sources
         - corpora.${item}.filters
         - corpora.${item}.systems
       deps:
+        - data/${item}/plan/code/import_outputs.json
         - data/${item}/plan/code/score.json
+        - data/${item}/plan/imported.json
         - data/${item}/plan/wordnet.json
         - data/${item}/neighbours/history
         - data/${item}/dataset.parquet
-        - data/${item}/imported
+        - data/${item}/commits
         - data/${item}/predictions
       outs:
+        - data/${item}/imported
         - data/${item}/statistics.parquet
 
   report:
     foreach: ${selected}
     do:
+      desc: Writes the scores, the plots and the page
       cmd: stages/python stages.report ${item}
       params:
         - corpora.${item}.reference
@@ -312,7 +254,6 @@ stages:
       outs:
         - data/${item}/built.json
         - data/${item}/predictions.json
-        - data/${item}/report.html
         - metrics/${item}/scores.json: {cache: false}
         - metrics/${item}/groups.json: {cache: false}
         - metrics/${item}/confusion.json: {cache: false}
@@ -322,6 +263,7 @@ stages:
   grade:
     foreach: ${selected}
     do:
+      desc: Has the corpus's judge grade the messages
       cmd: stages/python stages.grade ${item}
       deps:
         - data/${item}/plan/code/grade.json

@@ -6,14 +6,10 @@ import os
 import socket
 import threading
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
-
-from prefect import get_client
-from prefect.settings import PREFECT_API_URL, temporary_settings
 
 import commitwright
 from commitwright.errors import CommitwrightError
@@ -47,16 +43,6 @@ def task_runner(runtime: Runtime) -> Any:
     except OSError:
         raise CommitwrightError(f"runtime.runner: no Dask scheduler answers at {runtime.runner}") from None
     return DaskTaskRunner(address=runtime.runner)
-
-
-def server_address() -> str:
-    """Of Prefect's API. Without one in the settings, this starts a temporary server."""
-    return str(get_client(sync_client=True).api_url)
-
-
-def one_server() -> AbstractContextManager[object]:
-    """Names this process's Prefect server, since each worker would otherwise start one of its own."""
-    return temporary_settings({PREFECT_API_URL: server_address()})
 
 
 @cache

@@ -12,6 +12,7 @@ from prefect.task_runners import ThreadPoolTaskRunner
 from commitwright.errors import CommitwrightError
 from flows import cluster
 from flows.project.params import Runtime
+from flows.subflow import run_flow
 
 Result = TypeVar("Result")
 
@@ -72,8 +73,7 @@ def in_parallel(
                 arrived(number, results[number])
 
     kept_here = _Unsent(steer)
-    with cluster.one_server():
-        flow(name=name, flow_run_name=f"{name} {title}", task_runner=runner)(lambda: kept_here.content())()
+    run_flow(flow(name=name, flow_run_name=f"{name} {title}", task_runner=runner)(lambda: kept_here.content()))
     return [results[number] for number in range(len(jobs))]
 
 

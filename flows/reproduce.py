@@ -1,48 +1,44 @@
-"""Runs `dvc repro` as a flow, lending its Prefect server to the stages. It knows no stage by name."""
+"""`make repro`: runs DVC, and starts Prefect only once a stage has work to do."""
 
-import os
+from collections.abc import Iterable
+from itertools import chain
 
-from prefect import flow
-
-from commitwright.errors import CommitwrightError
-from commitwright.evaluation import documents
-from flows.cluster import server_address
+from flows.dvc_output import DvcRun, Stage, dvc_repro, require_success
 from flows.project import editing, params
-from flows.project.run import Run, command, run_dvc
-from flows.report import score_tables
+from flows.project.choices import changes_for
+from flows.project.run import Run, command
+from flows.report import closing_words
+
+_ALWAYS_RUNS = "resolve@"
 
 
-@flow(name="reproduce")
 def reproduce() -> None:
-    # PREFECT__ variables tie a process to this flow run, and each stage has a run of its own.
-    env = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT__")}
-    env["PREFECT_API_URL"] = server_address()
-    run_dvc(env=env)
+    with dvc_repro() as dvc:
+        earlier: list[Stage] = []
+        for stage in dvc.stages:
+            if stage.runs and not stage.name.startswith(_ALWAYS_RUNS):
+                _as_flow(dvc, chain(earlier, [stage], dvc.stages))
+            else:
+                earlier.append(stage.finished())
+        require_success(dvc)
     settings = params.load()
     for name in settings.selected:
-        run = Run(name, settings)
-        print(score_tables(run))
-        if run.corpus.judge:
-            from commitwright.evaluation.study.graded_run import GradedRun, graded_run_text
-
-            print(graded_run_text(documents.read(run.metrics("grades"), GradedRun, "a run's grades")), end="\n\n")
-        print(f"The report is {run.data('report.html')}")
+        print(closing_words(Run(name, settings)))
 
 
-@flow(name="reproduce")
-def scheduled() -> None:
-    with editing.sole_editor():
-        reproduce.fn()
+def _as_flow(dvc: DvcRun, stages: Iterable[Stage]) -> None:
+    from prefect import flow
+
+    from flows.watch import watch
+
+    state = flow(name="reproduce")(lambda: watch(dvc, stages))(return_state=True)
+    if dvc.process.poll() in (None, 0):  # then a failure is the flow's own
+        state.result()
 
 
 @editing.sole_editor()
 def main(*corpora: str) -> None:
-    settings = params.load()
-    if unknown := [name for name in corpora if name not in settings.corpora]:
-        raise CommitwrightError(f"unknown corpus '{unknown[0]}'; choose from {', '.join(settings.corpora)}")
-    if not corpora or list(corpora) == settings.selected:
-        return reproduce()
-    with editing.changed({"selected": list(corpora)}):
+    with editing.changed(*changes_for(corpora)):
         reproduce()
 
 

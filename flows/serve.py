@@ -7,7 +7,6 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
 
 from commitwright.errors import CommitwrightError
 from flows.ports import HOST, listens
@@ -18,15 +17,15 @@ _START_SECONDS = 180
 
 
 def main() -> None:
-    runtime = params.load().runtime
+    settings = params.load()
+    runtime = settings.runtime
     if listens(runtime.port):
         raise CommitwrightError(
             f"port {runtime.port} is taken: stop what uses it, or change runtime.port in params.yaml"
         )
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with prefect_server(runtime.port) as address:
-        print(f"The Prefect UI is at {address}. Stop with Ctrl-C.", flush=True)
-        _serve(timedelta(minutes=runtime.every_minutes))
+        _serve(settings, address)
 
 
 @contextmanager
@@ -43,19 +42,15 @@ def prefect_server(port: int) -> Iterator[str]:
             server.terminate()
 
 
-def _serve(every: timedelta) -> None:
-    from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
-    from prefect.schedules import Interval
+def _serve(settings: params.Params, address: str) -> None:
+    from prefect import serve
 
-    from flows.reproduce import scheduled
+    from flows.schedule import deployment_for
 
-    scheduled.serve(
-        "pipeline",
-        schedule=Interval(every, anchor_date=datetime.now(UTC) + timedelta(seconds=15)),
-        # DVC holds a lock, so a run that falls due during another has nothing to wait for.
-        global_limit=ConcurrencyLimitConfig(limit=1, collision_strategy=ConcurrencyLimitStrategy.CANCEL_NEW),
-        print_starting_message=False,
-    )
+    deployment, note = deployment_for(settings)
+    print(f"The Prefect UI is at {address}. {note}. Stop with Ctrl-C.", flush=True)
+    # The server stops with this process, so nothing needs pausing, and a pause is always the user's own.
+    serve(deployment, pause_on_shutdown=False, print_starting_message=False)
 
 
 def _wait_for(server: "subprocess.Popen[bytes]", port: int) -> None:

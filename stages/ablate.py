@@ -1,13 +1,14 @@
 """Scores a sample of a corpus at several values of one parameter, into metrics/ablations/NAME.json."""
 
+import re
 import shutil
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
 from commitwright.errors import CommitwrightError
 from commitwright.evaluation.report.ablations import FOLDER
 from flows.project import editing, params
+from flows.project.choices import nested
 from flows.project.run import Run, command, read_json, write_json
 from flows.reproduce import reproduce
 
@@ -38,9 +39,8 @@ def main(name: str = "") -> None:
         with editing.changed(*changes):
             reproduce()
         runs[label] = read_json(run.metrics("scores"))
-        retrieval[label] = {
-            path.stem: read_json(path) for path in run.metrics("scores").parent.glob("retrieval_*.json")
-        }
+        searches = (path.stem for path in run.metrics("scores").parent.glob("retrieval_*.json"))
+        retrieval[label] = {search: read_json(run.data(f"timings/{search}.json")) for search in searches}
     FOLDER.mkdir(exist_ok=True)
     about = ablation.model_dump(exclude={"values"}) | {"commit": read_json(run.metrics("run"))["commit"]}
     write_json(FOLDER / f"{name}.json", about | {"runs": runs, "retrieval": retrieval})
@@ -52,9 +52,7 @@ def main(name: str = "") -> None:
 
 def _nested(key: str, value: Any) -> Any:
     """`corpus` stands for the ablation's own."""
-    parts = key.split(".")
-    parts = ["corpora", SCRATCH, *parts[1:]] if parts[0] == "corpus" else parts
-    return reduce(lambda inner, part: {part: inner}, reversed(parts), value)
+    return nested(re.sub(r"^corpus\b", f"corpora.{SCRATCH}", key), value)
 
 
 if __name__ == "__main__":

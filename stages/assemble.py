@@ -12,8 +12,8 @@ from stages.stored import Outputs, StoredLookup
 
 def main(run: Run) -> None:
     commits, outputs = queries(run).to_dicts(), Outputs(run)
-    for name in run.params.systems:
-        write_queries(run, name, _queries(run, name, commits, outputs) if name in run.corpus.systems else ())
+    for name in run.corpus.systems:
+        write_queries(run, name, _queries(run, name, commits, outputs))
 
 
 def _queries(run: Run, name: str, commits: list[dict[str, Any]], outputs: Outputs) -> Iterator[Query]:

@@ -35,7 +35,7 @@ def main(run: Run) -> None:
                     if commits[key]["repo"] not in source.unless_in
                 }
             else:
-                blanks = {"seconds": pl.lit(None, pl.Float64), "example_type": pl.lit(None, pl.String)}
+                blanks = {"example_type": pl.lit(None, pl.String)}
                 (output / name).mkdir()
                 written = test.with_columns(message=pl.col("id").replace_strict(messages), sure=True, **blanks)
                 written.write_parquet(output / name / "messages.parquet")

@@ -4,6 +4,7 @@ from functools import partial
 
 from flows.project.run import Run, cache_folder, stage
 from stages.queries import race_training_commits
+from stages.timings import track_without_times
 
 
 def main(run: Run) -> None:
@@ -23,7 +24,7 @@ def main(run: Run) -> None:
         settings = Training(**run.params.race.model_dump(exclude={"commits"}))
         job = partial(train, rows, settings, cache_folder() / "race", output)
         report = finetune(f"{run.name} race", job, run.params.runtime)
-    run.track("race", report)
+    track_without_times(run, "race", report)
 
 
 if __name__ == "__main__":

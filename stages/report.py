@@ -1,7 +1,5 @@
 """Aggregates the measurements into the tracked JSON files, the page and the plots."""
 
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -15,11 +13,11 @@ from commitwright.evaluation.report.page import report
 from commitwright.evaluation.report.ranking import HEADLINE
 from commitwright.evaluation.report.results import Results
 from commitwright.evaluation.table import labelled
-from commitwright.git.repo import Repo
-from flows.pool import in_parallel
 from flows.project.run import Run, read_json, stage, write_json
 from flows.report import publish
+from stages import page
 from stages.results import gather
+from stages.revision import commit_of
 
 _HEADLINES = (
     "subject_rouge_l",
@@ -37,12 +35,13 @@ def main(run: Run) -> None:
     statistics = pl.read_parquet(run.data("statistics.parquet"))
     groups = sorted(set(statistics["group"]))
     tables = {group: _by_system(statistics.filter(group=group)) for group in groups}
-    keys = [(group, system) for group in groups for system in run.corpus.scored]
     reference = run.corpus.reference
-    jobs = [partial(aggregate, tables[g][s], None if s == reference else tables[g][reference]) for g, s in keys]
-    scores: dict[str, dict[str, Any]] = {group: {} for group in groups}
-    for (group, system), result in zip(keys, in_parallel("report", run.name, jobs), strict=True):
-        scores[group][system] = result
+    scores: dict[str, dict[str, Any]] = {
+        group: {
+            name: aggregate(rows[name], None if name == reference else rows[reference]) for name in run.corpus.scored
+        }
+        for group, rows in tables.items()
+    }
     main_table = tables[groups[0]]
     files: dict[str, Any] = {
         "scores": scores[groups[0]],
@@ -61,6 +60,7 @@ def main(run: Run) -> None:
         },
         "run": provenance(run),
     }
+    files["run"] = {"commit": commit_of(run, files), **files["run"]}
     for name, content in files.items():
         write_json(run.metrics(name), content)
     write_json(run.data("built.json"), _manifest(run, files["run"]["usage"]))
@@ -68,9 +68,16 @@ def main(run: Run) -> None:
     publish(run)
 
 
+def redraw(run: Run) -> None:
+    """Only the page, from the results as they stand."""
+    statistics = pl.read_parquet(run.data("statistics.parquet"))
+    scores = {min(statistics["group"].to_list()): read_json(run.metrics("scores")), **read_json(run.metrics("groups"))}
+    results = gather(run, _by_system(statistics), scores, read_json(run.metrics("run"))["usage"])
+    page.write(run, report(results).html)
+
+
 def _show(run: Run, results: Results, reference_rows: list[dict[str, Any]]) -> None:
     drawn = report(results)
-    disk.write(run.data("report.html"), drawn.html)
     disk.write(run.data(FILE_NAME), documents.as_json(results.predictions))
     for name, chart in drawn.charts.items():
         disk.write(run.data(f"plots/charts/{name}.svg"), chart.svg)
@@ -79,6 +86,7 @@ def _show(run: Run, results: Results, reference_rows: list[dict[str, Any]]) -> N
     write_json(run.data("plots/ranking.json"), ranking)
     types = [{"true_type": row["true_type"] or "none", "written_type": row["type"] or "none"} for row in reference_rows]
     write_json(run.data("plots/confusion.json"), types)
+    page.write(run, drawn.html)
 
 
 def _by_system(statistics: pl.DataFrame) -> dict[str, list[dict[str, Any]]]:
@@ -94,7 +102,6 @@ def provenance(run: Run) -> dict[str, Any]:
     settings = run.params.model_dump(include={"classifier", "embedding", "retrieval", "writer"}, exclude=unproven)
     settings["writer"]["model"] = run.corpus.model or run.params.writer.model
     return {
-        "commit": Repo(Path()).resolve("HEAD"),
         "reference": run.corpus.reference,
         "upper_bounds": [system for system in run.corpus.systems if run.params.system(system).upper_bound],
         "settings": settings,

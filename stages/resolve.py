@@ -21,14 +21,21 @@ from commitwright.store import fingerprint
 from flows.project.backends import backend_named
 from flows.project.params import Judge, checking
 from flows.project.run import Run, cache_folder, mirror_folder, stage, write_json
+from stages import page
 from stages.dependencies import code_hashes, stage_modules
 from stages.system_plan import system_plan
+
+_OPTIONAL_STEPS = {
+    **{step: step for step in ("tuning_examples", "race", "tune", "curate")},
+    **{"retrieve_nngen": "nngen", "retrieve_history": "history", "import_outputs": "imported"},
+}
+"""Modules that share a stage, with the plan that asks for each. An edit to one that is not asked for reruns nothing."""
 
 
 def main(run: Run) -> None:
     params, listed = run.params, run.corpus.systems
     needed = {stage for name in listed for stage in params.stages(run.corpus, name)}
-    plan: dict[str, Any] = {f"systems/{name}": system_plan(run, name) for name in params.systems}
+    plan: dict[str, Any] = {f"systems/{name}": system_plan(run, name) for name in listed}
     plan |= {f"code/{name}": code_hashes(f"stages.{name}") for name in stage_modules()}
     # Systems are loaded by name, which no import shows.
     plan["code/assemble"] |= code_hashes(*(SYSTEMS[params.method(name)] for name in listed))
@@ -60,8 +67,10 @@ def main(run: Run) -> None:
     plan["report"] = fingerprint(repr(ablations_of(run.name)), repr(read_study_results(run.name)))
     plan["wordnet"] = _has_wordnet()
     plan["sources"] = [_source(run, number, source) for number, source in enumerate(run.corpus.sources)]
+    plan |= {f"code/{step}": None for step, key in _OPTIONAL_STEPS.items() if not plan[key]}
     for name, content in plan.items():
         write_json(run.data(f"plan/{name}.json"), content)
+    page.refresh(run)
 
 
 def _judge(run: Run, judge: Judge) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from commitwright.evaluation.report.results import Cost, Results, RetrievedCommi
 from commitwright.evaluation.study.results import read_study_results
 from flows.project.run import Run, read_json
 from stages.inputs_file import read_queries
+from stages.timings import message_seconds
 
 
 def gather(
@@ -33,7 +34,7 @@ def gather(
         statistics,
         scores,
         run.corpus.reference,
-        {name: Cost(frame["seconds"].to_list(), usage.get(name, {})) for name, frame in written.items()},
+        {name: Cost(message_seconds(run, name), usage.get(name, {})) for name in written},
         _precedents(run),
         {name: found["test"]["confusion"] for name, found in classifiers.items()},
         ablations_of(run.name),

@@ -8,6 +8,7 @@ import polars as pl
 from flows.project.params import MAX_EXAMPLES
 from flows.project.run import Run, read_json, stage
 from stages.queries import queries
+from stages.timings import track_without_times
 
 Search = Callable[[], list[list[str]]]
 """For each query, ids with the nearest first."""
@@ -28,7 +29,7 @@ def main(run: Run, retriever: str) -> None:
             output / "found.parquet"
         )
         report = {"pool": read_json(run.data("pool/counts.json")), "queries": asked.height, "seconds": seconds}
-    run.track(f"retrieval_{retriever}", report)
+    track_without_times(run, f"retrieval_{retriever}", report)
 
 
 def _lexical(run: Run, pool: pl.DataFrame, asked: pl.DataFrame) -> Search:
@@ -44,7 +45,7 @@ def _semantic(run: Run, pool: pl.DataFrame, asked: pl.DataFrame) -> Search:
     from flows.embed import embedded
 
     known, wanted = list(map(marked, pool["diff"])), list(map(marked, asked["diff"]))
-    encoder, folder = FirstTokenEncoder(run.params.retrieval.encoder), run.output("neighbours/semantic/index")
+    encoder, folder = FirstTokenEncoder(run.params.retrieval.encoder), run.data("semantic_index")
     store = embedded(f"{run.name} semantic", encoder, known + wanted, run.params.runtime)
     dense.build(pool.select("id", type=pl.lit(""), vector=pl.Series(store.vectors(known))), folder)
     return lambda: dense.nearest(folder, store.vectors(wanted).tolist(), _DEPTH)

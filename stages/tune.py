@@ -9,6 +9,7 @@ from commitwright.changes.diff import parse
 from commitwright.engine.inputs import Inputs, in_context
 from commitwright.history.context import Context
 from flows.project.run import Run, cache_folder, stage
+from stages.timings import track_without_times
 
 
 def main(run: Run) -> None:
@@ -29,7 +30,7 @@ def main(run: Run) -> None:
         report = finetune(f"{run.name} writer", job, run.params.runtime)
         if not report["kept"]:
             print("tuning did not beat the untuned model, so commitwright_tuned uses that")
-    run.track("tuning", report)
+    track_without_times(run, "tuning", report)
 
 
 def with_inputs(commits: pl.DataFrame) -> list[tuple[Inputs, str]]:

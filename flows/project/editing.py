@@ -39,8 +39,12 @@ def sole_editor() -> Iterator[None]:
 @contextmanager
 def changed(*changes: Mapping[str, Any]) -> Iterator[None]:
     """DVC expands stages from params.yaml alone, so values are put there for the length of a run."""
-    signal.signal(signal.SIGHUP, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for ending in (signal.SIGHUP, signal.SIGTERM):
+        if signal.getsignal(ending) is signal.SIG_DFL:  # Prefect has a handler of its own for cancelling a run
+            signal.signal(ending, signal.default_int_handler)
+    if not changes:
+        yield
+        return
     ours, values = _merged(*changes), read(PATH)
     undo = {"before": PATH.read_bytes().decode(), "ours": ours, "former": [_former(item, values) for item in changes]}
     disk.write(_UNDO, json.dumps(undo))

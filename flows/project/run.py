@@ -1,12 +1,13 @@
 """What every stage shares: where its files are, and how it starts and fails."""
 
 import errno
+import hashlib
 import json
 import os
 import sqlite3
 import subprocess
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -81,6 +82,15 @@ def mirror_folder() -> Path | None:
     return Path(folder)
 
 
+def digest_of(path: Path) -> str:
+    """Of a file, or of all the files in a folder. Something missing counts as an empty folder."""
+    digest = hashlib.sha256()
+    for file in filter(Path.is_file, (path, *sorted(path.rglob("*")))):
+        with file.open("rb") as content:
+            digest.update(hashlib.file_digest(content, "sha256").digest())
+    return digest.hexdigest()
+
+
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
@@ -89,9 +99,14 @@ def write_json(path: Path, content: object) -> None:
     disk.write(path, json.dumps(content, indent=2, ensure_ascii=False) + "\n")
 
 
-def run_dvc(*targets: str, env: Mapping[str, str] = os.environ) -> None:
-    path = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
-    if subprocess.run([sys.executable, "-m", "dvc", "repro", *targets], env={**env, "PATH": path}).returncode:
+def dvc_environment() -> dict[str, str]:
+    """PREFECT__ variables are left out, since they would tie each stage to this process's flow run."""
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT__")}
+    return env | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"}
+
+
+def run_dvc(*targets: str) -> None:
+    if subprocess.run([sys.executable, "-m", "dvc", "repro", *targets], env=dvc_environment()).returncode:
         raise CommitwrightError("dvc repro failed; the stage that stopped it has said why")
 
 

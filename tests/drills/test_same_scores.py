@@ -35,7 +35,7 @@ def fill_disk_at(pipeline, stage):
     """No file of that stage may pass 512 bytes, which fails a write midway as a full disk does."""
     script = pipeline.path / "stages/python"
     usual = script.read_text()
-    script.write_text(usual.replace("\nexec ", f'\n[ "$1" != stages.{stage} ] || ulimit -f 1\nexec '))
+    script.write_text(usual.replace("\nexec ", f'\n[ "$DVC_STAGE" != {stage}@self ] || ulimit -f 1\nexec '))
     output = pipeline.dvc("repro", status=1)
     script.write_text(usual)
     assert f"failed to reproduce '{stage}@self'" in output
@@ -55,7 +55,7 @@ def test_kills_and_a_full_disk_lose_little_and_change_nothing(undisturbed, copie
 
     vectors = cache / "embeddings.sqlite"
     kill_when(pipeline, lambda: Path(f"{vectors}-wal").stat().st_size > 100_000 and entries(vectors))
-    assert "310 of 560 texts are new" in fill_disk_at(pipeline, "index")
+    assert "310 of 560 texts are new" in fill_disk_at(pipeline, "retrieve_dense")
 
     endpoint.delay = 0.2
     kill_when(pipeline, lambda: len(endpoint.requests) >= 30)
@@ -113,8 +113,17 @@ def test_a_new_clone_pulls_everything_and_reruns_nothing(undisturbed, tmp_path):
     clone.dvc("remote", "add", "--local", "--default", "store", str(tmp_path / "remote"))
     clone.dvc("pull")
     assert weights(clone) == weights(undisturbed)
-    assert any(clone.path.glob("data/self/index/*.lance/data/*"))
+    assert any(clone.path.glob("data/self/vectors/*.parquet"))
     assert clone.stages_run(clone.dvc("repro")) == []
+    assert (clone.path / "data/self/report.html").exists()
+
+
+def test_a_new_clone_that_makes_everything_again_stays_clean(undisturbed, tmp_path):
+    undisturbed.git("clone", "-q", ".", str(tmp_path / "clone"))
+    clone = Pipeline(tmp_path / "clone")
+    clone.env = undisturbed.env
+    assert "finetune@self" in clone.stages_run(clone.run("stages/python", "flows.reproduce"))
+    assert clone.git("status", "--porcelain") == ""
 
 
 def test_two_processes_train_one_encoder(undisturbed, tmp_path):

@@ -12,7 +12,8 @@ from stages.dependencies import code_hashes
 
 ROOT = Path(__file__).parents[2]
 STAGES = {name: stage.get("do", stage) for name, stage in YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"].items()}
-MODULES = {name: re.search(r"stages\.(\w+)", stage["cmd"])[1] for name, stage in STAGES.items() if name != "resolve"}
+COMMANDS = {name: stage["cmd"].replace("stages.steps", "") for name, stage in STAGES.items() if name != "resolve"}
+MODULES = {name: set(re.findall(r" (?:stages\.)?(\w+)", command)) for name, command in COMMANDS.items()}
 TRAINING = ("finetune", "embed", "what_why", "race")
 
 
@@ -23,9 +24,11 @@ def code(module):
 @pytest.mark.parametrize("stage", MODULES)
 def test_every_stage_depends_on_its_own_code_and_lists_no_source_file(stage):
     paths = [re.sub(r"^data/\$\{[\w.]+\}/", "", path) for path in STAGES[stage]["deps"]]
-    assert [path for path in paths if path.startswith("plan/code/")] == [f"plan/code/{MODULES[stage]}.json"]
+    assert {Path(path).stem for path in paths if path.startswith("plan/code/")} == MODULES[stage]
     assert not any(path.startswith(("src/", "stages/", "flows/")) for path in paths)
-    assert not any(path.startswith(("cli/", "hooks/", "settings/")) for path in code(MODULES[stage]))
+    assert not any(
+        path.startswith(("cli/", "hooks/", "settings/")) for module in MODULES[stage] for path in code(module)
+    )
 
 
 @pytest.mark.parametrize("stage", TRAINING)

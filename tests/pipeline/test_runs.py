@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sqlite3
 import sys
 from contextlib import closing
@@ -55,6 +56,7 @@ def test_a_run_gives_scores_and_says_that_they_are_a_smoke_test(built):
 
 
 def test_a_built_system_can_write_for_a_staged_change(ran, project):
+    shutil.rmtree(ran.path / "data/self/index")  # as after `dvc pull`
     project.append(NEW_READER)
     options = ("--build", str(ran.path / "data/self"), "--model", "tiny")
     described = project.described("--system", "arc_pr", *options, env=ran.env)
@@ -78,16 +80,30 @@ def test_only_what_a_change_touches_reruns(ran):
     failed = ran.run("stages/python", "flows.reproduce", status=1)
     assert "the API key was rejected" in failed
     assert "Traceback" not in failed
-    assert (ran.stages_run(failed), ran.endpoint.most_active) == (["generate@self-rag"], 2)
+    assert (ran.stages_run(failed), ran.endpoint.most_active) == (["generate@self"], 2)
+    assert re.findall(r"writing with (\w+)", failed) == ["rag"]
 
     ran.endpoint.requests.clear()
     assert ran.stages_run(ran.run("stages/python", "flows.reproduce")) == [
-        "generate@self-rag",
+        "generate@self",
         "score@self",
         "report@self",
         "grade@self",
     ]
     assert len(ran.endpoint.requests) == 2
+
+
+def test_a_rerun_with_nothing_to_do_starts_no_prefect_and_restores_the_page(ran):
+    (ran.path / "data/self/report.html").unlink()
+    output = ran.run("stages/python", "flows.reproduce", PYTHONPROFILEIMPORTTIME="1")
+    assert not re.search(r"\| +(prefect|torch)$", output, re.M)
+    assert (ran.stages_run(output), ran.git("status", "--porcelain")) == ([], "")
+    assert "arc_pr_golden" in (ran.path / "data/self/report.html").read_text()
+
+
+def test_results_that_are_made_again_leave_the_tree_clean(ran):
+    ran.dvc("repro", "--force", "--single-item", "retrieve_dense", "retrieve_eri", "generate", "score", "report")
+    assert ran.git("status", "--porcelain") == ""
 
 
 def test_a_batch_answered_elsewhere_stands_in_for_the_endpoint(ran, tmp_path):
@@ -105,7 +121,7 @@ def test_a_batch_answered_elsewhere_stands_in_for_the_endpoint(ran, tmp_path):
     ]
     (tmp_path / "answers.jsonl").write_text("\n".join(map(json.dumps, reversed(answers))))
     assert "imported 3 answers; 1" in ran.run("stages/python", "stages.batch", "import", tmp_path / "answers.jsonl")
-    ran.dvc("repro", "generate@self-zero_shot")
+    ran.dvc("repro", "generate@self")
     assert len(ran.endpoint.requests) == 1
     messages = pl.read_parquet(ran.path / "data/self/predictions/zero_shot/messages.parquet")["message"]
     assert messages.to_list() == [ran.endpoint.default, *["fix: from the batch"] * 3]
@@ -125,7 +141,8 @@ def test_score_gives_what_the_pipeline_tracks(ran):
 
 def test_two_experiments_are_compared(ran):
     output = ran.dvc("exp", "run", "-S", "classifier.use=encoder")
-    assert not {"finetune@self", "embed@self", "generate@self-rag"} & set(ran.stages_run(output))
+    assert not {"finetune@self", "embed@self"} & set(ran.stages_run(output))
+    assert re.findall(r"writing with (\w+)", output) == ["arc_pr"]
     assert re.search(r"summary.json +arc_pr.match_accuracy +1.0 +0\.\d+ +-0", ran.dvc("metrics", "diff"))
 
 
