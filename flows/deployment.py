@@ -16,9 +16,9 @@ def pipeline(corpus: str = "", model: str = "", overrides: list[str] = []) -> St
     """Runs the stages whose inputs have changed, and shows the scores.
 
     Args:
-        corpus: The corpus to run. With none, those under `selected` in params.yaml run.
-        model: The model that writes the messages, such as `openai:gpt-4.1-mini`. With none, params.yaml decides.
-        overrides: Other values of params.yaml, for this run only. Each is KEY=VALUE, such as `writer.temperature=0.5`.
+        corpus: The corpus to run. With none, those that params.yaml selects run.
+        model: The model that writes the messages, such as openai:gpt-4.1-mini. With none, params.yaml decides.
+        overrides: Other values of params.yaml, for this run only. Each is KEY=VALUE, such as writer.temperature=0.5.
     """
     try:
         with (

@@ -1,5 +1,6 @@
 """Shows a run of DVC on the page of a Prefect flow run: a task for each stage, with its log, and then the scores."""
 
+import re
 from collections.abc import Iterable
 
 from prefect import get_run_logger, task
@@ -10,9 +11,22 @@ from prefect.states import Completed, Failed, State
 from flows.dvc_output import DvcRun, Stage, failure_in
 from flows.project import params
 from flows.project.run import Run
-from flows.report import closing_words, create_score_artifact
+from flows.report import create_score_artifact, score_tables
 from flows.stage_link import Link, write_link
 from flows.subflow import server_address
+
+_ROUTINE = (
+    "Updating lock file",
+    "Generating lock file",
+    "To track the",
+    "git add",
+    "To enable",
+    "dvc config",
+    "Use `dvc",
+)
+"""The starts of the lines that DVC prints in every run."""
+_LATER_COLUMNS = re.compile(r"^((?:\|[^|\n]*){4}\|).+", re.MULTILINE)
+"""The page would wrap a table of more than four."""
 
 
 def watch(dvc: DvcRun, stages: Iterable[Stage]) -> State[None]:
@@ -33,7 +47,8 @@ def watch(dvc: DvcRun, stages: Iterable[Stage]) -> State[None]:
     settings = params.load()
     for run in (Run(name, settings) for name in settings.selected):
         create_score_artifact(run)
-        logger.info("%s", closing_words(run).strip())
+        logger.info("%s", _LATER_COLUMNS.sub(r"\1", score_tables(run)).strip())
+        logger.info("Every column is under Artifacts. The report is %s", run.data("report.html"))
     return Completed()
 
 
@@ -44,7 +59,7 @@ def _show(dvc: DvcRun, stage: Stage, said: list[str]) -> None:
             write_link(dvc.links, stage.name, Link(server_address(), str(flow_run.id), str(task_run.id)))
         for line in stage.lines:
             said.append(line)
-            if stage.runs:
+            if stage.runs and not line.lstrip().startswith(_ROUTINE):
                 get_run_logger().info("%s", line)
         if not stage.runs:
             return Completed(name="Skipped", message=said[0])
