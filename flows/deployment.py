@@ -1,7 +1,7 @@
 """The flow that `make serve` offers, on a schedule and as a custom run."""
 
-from prefect import flow, get_run_logger
-from prefect.states import Failed, State
+from prefect import State, flow, get_run_logger
+from prefect.states import Failed
 
 from commitwright.errors import CommitwrightError
 from flows.dvc_output import dvc_repro

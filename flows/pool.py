@@ -73,7 +73,8 @@ def in_parallel(
                 arrived(number, results[number])
 
     kept_here = _Unsent(steer)
-    run_flow(flow(name=name, flow_run_name=f"{name} {title}", task_runner=runner)(lambda: kept_here.content()))
+    whole = flow(name=name, flow_run_name=f"{name} {title}", task_runner=runner)(lambda: kept_here.content())
+    run_flow(whole)
     return [results[number] for number in range(len(jobs))]
 
 

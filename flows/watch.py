@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from prefect import get_run_logger, task
+from prefect import State, get_run_logger, task
 from prefect.cache_policies import NO_CACHE
 from prefect.runtime import flow_run, task_run
-from prefect.states import Completed, Failed, State
+from prefect.states import Completed, Failed
 
 from flows.dvc_output import DvcRun, Stage, failure_in
 from flows.project import params
