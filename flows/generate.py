@@ -22,6 +22,7 @@ from commitwright.models.repeat import Repeat
 from commitwright.models.replies import first_line
 from commitwright.store import Store
 from flows.cluster import MODEL_IN_USE
+from flows.cores import local_threads, takes_parallel_requests
 from flows.pool import Result, in_parallel
 from flows.project.backends import backend_named
 from flows.project.params import Runtime
@@ -79,14 +80,10 @@ def generate(
             open_replies(), {key_of(backend.identity, request): reply for request, reply in item.suggestion.exchanges}
         )
 
-    answers = in_shards(
-        title,
-        partial(_write, model, backend.identity, system, settings),
-        [commits[number] for number in left],
-        1 if backend.local else model.runtime.concurrency,
-        runtime=model.runtime,
-        arrived=store,
-    )
+    most = model.runtime.concurrency
+    with local_threads(model.name, most) if backend.local and left else nullcontext(most) as threads:
+        write = partial(_write, model, backend.identity, system, settings)
+        answers = in_shards(title, write, [commits[n] for n in left], threads, runtime=model.runtime, arrived=store)
     written |= dict(zip(left, answers, strict=True))
     return [written[number] for number in range(len(commits))]
 
@@ -96,7 +93,7 @@ def _write(model: NamedModel, identity: str, system: str, settings: PromptSettin
         backend = backend_of(model)
     if backend.identity != identity:
         raise CommitwrightError(f"a worker has {backend.identity}, but the run has {identity}; it sent nothing")
-    with MODEL_IN_USE if backend.local else nullcontext():
+    with MODEL_IN_USE if backend.local and not takes_parallel_requests(model.name) else nullcontext():
         return written_by(load_system(system), inputs, Prompter(backend, settings), cached=True)
 
 

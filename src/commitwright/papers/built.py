@@ -57,12 +57,13 @@ class BuildLookup(Lookup):
         import polars as pl
 
         from commitwright.papers.retrieval import dense
+        from commitwright.papers.retrieval.corpus_index import current_index
         from commitwright.papers.retrieval.embedding import Encoder, chunk
 
         settings = self._manifest["embedding"]
         vectors = Encoder(settings["model"]).encode(chunk([render(self.change)], settings["chunk_size"])[0])
         query = pl.DataFrame({"vector": vectors}).with_columns(id=pl.lit(""))
-        found = dense.Neighbours(dense.search(self.folder / "index", query, self._manifest["hits"]))
+        found = dense.Neighbours(dense.search(current_index(self.folder), query, self._manifest["hits"]))
         return Example(*self._pool().filter(id=found.of("", partition)).collect().row(0))
 
     @cached_property

@@ -1,6 +1,7 @@
 """A causal language model run in this process."""
 
 import shutil
+import threading
 from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
@@ -59,6 +60,7 @@ class LocalBackend:
         require_extra()
         self._name, self._long_running = model, long_running
         self.formats = formats_of(f"local:{model}")
+        self._preparing = threading.Lock()  # the tokenizer has state, and the weights are to be loaded once
 
     @cached_property
     def identity(self) -> str:
@@ -77,13 +79,22 @@ class LocalBackend:
             and not _has_gpu()
         )
 
+    @cached_property
+    def runs_on_numpy(self) -> bool:
+        """If so, several threads may write at once."""
+        from commitwright.models.local.llama import supports
+
+        on_gpu = (self._long_running or self.formats[0] == "chat") and shutil.which("nvidia-smi")
+        return not self.is_quantized and supports(self._config) and not on_gpu and len(weights_of(self._name)) == 1
+
     def probe(self) -> str:
         return f"{self.identity} runs on this machine"
 
     def write(self, request: Request) -> Reply:
         from commitwright.models.local.sampling import Tokens, continuations, token_limit
 
-        prompt = self.encode(request)
+        with self._preparing:
+            prompt = self.encode(request)
         if len(prompt) + token_limit(request) > self._config.get("max_position_embeddings", float("inf")):
             raise PromptTooLong(f"the prompt does not fit the context of {self._name}")
 
@@ -93,7 +104,9 @@ class LocalBackend:
             return tokens[-1] in self._stop_tokens or (request.one_line and bool(has_line))
 
         seed = int(fingerprint(request.prompt, request.sample)[:_SEED_HEX_DIGITS], 16)
-        sequences = continuations(self.network, prompt, request, seed, is_done)
+        with self._preparing:
+            network = self.network
+        sequences = continuations(network, prompt, request, seed, is_done)
         sent: dict[str, Any] = {"max_tokens": token_limit(request), "temperature": request.temperature or 0.0}
         sent |= {"top_p": request.top_p} | ({"further_temperatures": list(request.others)} if request.others else {})
         return Reply(
@@ -157,11 +170,10 @@ class LocalBackend:
                 quantized.convert(weights_of(self._name))
             return OpenVinoModel(quantized, self._config)
 
-        from commitwright.models.local import llama
+        if self.runs_on_numpy:
+            from commitwright.models.local.llama import Llama
 
-        on_gpu = (self._long_running or self.formats[0] == "chat") and shutil.which("nvidia-smi")
-        if llama.supports(self._config) and not on_gpu and len(files := weights_of(self._name)) == 1:
-            return llama.Llama(files[0], self._config)
+            return Llama(weights_of(self._name)[0], self._config)
 
         from commitwright.models.local.any_model import AnyModel
 
