@@ -99,8 +99,8 @@ def provenance(run: Run) -> dict[str, Any]:
     # A writer stops rather than drop a setting, so a reply that says what was sent vouches for the configured ones.
     vouched = all("replies" in used and all(origin["sent"] for origin in used["replies"]) for used in usage.values())
     unproven = None if vouched else {"writer": {"max_tokens", "temperature", "top_p"}}
-    settings = run.params.model_dump(include={"classifier", "embedding", "retrieval", "writer"}, exclude=unproven)
-    settings["writer"]["model"] = run.corpus.model or run.params.writer.model
+    in_force = run.params.model_copy(update={"writer": run.params.writer_for(run.corpus)})
+    settings = in_force.model_dump(include={"classifier", "embedding", "retrieval", "writer"}, exclude=unproven)
     return {
         "reference": run.corpus.reference,
         "upper_bounds": [system for system in run.corpus.systems if run.params.system(system).upper_bound],

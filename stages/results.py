@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from commitwright.evaluation.predictions import Predicted, Predictions
 from commitwright.evaluation.report.ablations import ablations_of
+from commitwright.evaluation.report.glossary import IMPORTED
 from commitwright.evaluation.report.results import Cost, Results, RetrievedCommit, Scores, from_history
 from commitwright.evaluation.study.results import read_study_results
+from commitwright.git.repo import Repo
 from flows.project.run import Run, read_json
 from stages.inputs_file import read_queries
 from stages.timings import message_seconds
@@ -39,6 +42,8 @@ def gather(
         {name: found["test"]["confusion"] for name, found in classifiers.items()},
         ablations_of(run.name),
         read_study_results(run.name),
+        {name: run.params.method(name) for name in run.corpus.systems} | dict.fromkeys(run.corpus.imported, IMPORTED),
+        Repo(Path()).resolve("HEAD"),
     )
 
 
