@@ -225,7 +225,7 @@ corpora:
   # The tiny model, tuned on the commits before the test window.
   replay_tuned:
     sources: *replayed
-    filters: {format: null, drop_bots: true, drop_routine: true, newest: 180}
+    filters: {format: null, drop_bots: true, drop_routine: true, newest: 160}
     split: {by: replay, test: 12, every: 8, valid: 6}
     systems: [draft, commitwright_tuned]
     reference: commitwright_tuned

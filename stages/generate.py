@@ -121,7 +121,7 @@ def _with_model(
     ]
     tracked.keep(*([exchange for item in some for exchange in item.suggestion.exchanges] for some in repeats))
     written, room = [item for some in repeats for item in some], forms[rendering].diff_chars
-    faults = [fault_of(item.replies[-1]) for item in written]
+    faults = [fault_of(item.replies[-1]) for item in written if item.replies]
     replies = origins(written)
     if unknown := sum(origin["count"] for origin in replies if origin["sent"] is None):
         print(
