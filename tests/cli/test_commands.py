@@ -111,6 +111,14 @@ def test_a_message_survives_a_rejected_commit(ready):
     assert ready.last_message() == "feat: my own words"
 
 
+def test_init_names_its_default_and_replaces_no_stated_convention_with_it(repo):
+    assert 'convention = "angular"' in repo.cli("init").stderr
+    repo.cli("init")
+    repo.cli("init", "--convention", "bracketed")
+    assert "pass --convention" in repo.cli("init", status=1).stderr
+    assert (repo.path / ".commitwright.toml").read_text().startswith('convention = "bracketed"\n')
+
+
 def test_init_overrides_detection_and_rules_give_the_type(repo):
     repo.grow(30, "{Subject}")
     (repo.path / ".commitwright.toml").write_text('convention = "free" # ours\nmax_length = 60\n')
