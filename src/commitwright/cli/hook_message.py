@@ -18,7 +18,7 @@ from commitwright.git import porcelain, staged
 from commitwright.git.repo import Repo
 from commitwright.patterns import lazy_regex
 
-HOW_TO_USE = "The draft above may miss the point of the change. Uncomment it to use it."
+HOW_TO_USE = "The message above may miss the point of the change. Uncomment it to use it."
 
 _TIMEOUT = 12
 _DRAFT_SECONDS = 10
