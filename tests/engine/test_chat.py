@@ -206,7 +206,8 @@ def test_an_exact_revert_costs_no_request_unless_the_author_asks_for_more(projec
     project.git("revert", "--no-commit", "HEAD")
     project.git("revert", "--quit")
     assert (project.suggest().startswith('Revert "feat: count zebras"'), model.requests) == (True, [])
-    project.suggest("--body")
+    assert (project.suggest("--body", "-n", "3").startswith('Revert "'), model.requests) == (True, [])
+    project.suggest("--language", "French")
     assert "undoes this earlier commit: feat: count zebras" in model.prompts[0]
 
 

@@ -86,9 +86,7 @@ def add(
 
 @command.command()
 @click.argument("name")
-@click.option(
-    "--model", metavar="NAME", help="local, local:HUB_ID_OR_FOLDER, openai:NAME, or a name at OPENAI_BASE_URL."
-)
+@click.option("--model", metavar="NAME", help="The judge, named as for suggest, or batch:NAME.")
 @click.option(
     "--export",
     "requests",

@@ -33,11 +33,6 @@ class Options:
     def in_english(self) -> bool:
         return self.language.lower() in ("", "en", "english")
 
-    @property
-    def needs_a_model(self) -> bool:
-        """Whether they ask for something that the draft cannot do."""
-        return bool(self.feedback or self.instructions or self.body or self.count > 1 or not self.in_english)
-
 
 @dataclass(frozen=True)
 class Inputs:

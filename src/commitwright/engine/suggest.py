@@ -27,14 +27,20 @@ def suggest(inputs: Inputs, prompter: "Prompter | None" = None) -> Suggestion:
         from commitwright.engine.small_model.sampling import from_samples
 
         return from_samples(_with_hinted_type(inputs), _prompt(inputs, "completion"), prompter)
-    # No model improves on the message of an exact revert, and a small one on no draft that is sure.
-    draft_may_do = (inputs.context.reverted or prompter.settings.is_brief) and not inputs.options.needs_a_model
-    if draft_may_do and (drafted := _draft(inputs)).sure:
+    if _needs_no_model(inputs, prompter) and (drafted := _draft(inputs)).sure:
         return drafted
 
     from commitwright.engine.chat import from_chat
 
     return from_chat(_with_hinted_type(inputs), prompter)
+
+
+def _needs_no_model(inputs: Inputs, prompter: "Prompter") -> bool:
+    """No model improves on the message of an exact revert, nor a small one on a draft that is sure."""
+    options = inputs.options
+    if options.feedback or not options.in_english:
+        return False
+    return bool(inputs.context.reverted) or (prompter.settings.is_brief and not (options.instructions or options.body))
 
 
 def _draft(inputs: Inputs) -> Suggestion:
