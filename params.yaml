@@ -199,7 +199,7 @@ corpora:
     imported:
       aicommits: {file: metrics/replay_large/answers/aicommits.jsonl}
     reference: commitwright
-    judge: {model: "batch:large", against: recent}
+    judge: {model: "batch:large", against: [recent, arc_pr]}
 
   # The same on the 100 commits before those, to try a change on. Git ignores its results.
   replay_tuning:

@@ -49,7 +49,7 @@ def export_judge(path: Path, corpora: Sequence[str]) -> None:
 
 def _to_judge(run: Run) -> Iterator[tuple[str, dict[str, Any]]]:
     if judge := run.corpus.judge:
-        yield from ((rubric, judges_requests(run, judge.model, study)) for rubric, study in studies_for(run).items())
+        yield from ((name, judges_requests(run, judge.model, name, study)) for name, study in studies_for(run).items())
     if (claims := run.corpus.claims) and claims.judge:
         from stages.claims import uncached_ratings
 

@@ -68,7 +68,7 @@ def _judges(run: Run) -> Iterator[Job]:
         return
     predictions = _written(run) or _stand_ins(run)
     if grader and not is_local(grader.model):
-        for rubric, study in studies_of(predictions, [run.corpus.reference, grader.against]).items():
+        for rubric, study in studies_of(predictions, [run.corpus.reference, *grader.rivals]).items():
             TrackedAnswers(run, f"judge.{rubric}", grader.model).restore()
             unanswered = unanswered_by(grader.model, run.params.runtime)
             judge(study, OmittingBackend(unanswered.cached, run.params.writer.omitted), unanswered.map)

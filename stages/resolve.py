@@ -76,7 +76,7 @@ def main(run: Run) -> None:
 def _judge(run: Run, judge: Judge) -> dict[str, Any]:
     with checking(f"corpora.{run.name}.judge.model"):
         identity = backend_named(judge.model, run.params.runtime).identity
-    return {"model": identity, "pair": [run.corpus.reference, judge.against], "omitted": run.params.writer.omitted}
+    return {"model": identity, "compared": [run.corpus.reference, *judge.rivals], "omitted": run.params.writer.omitted}
 
 
 def _what_why(run: Run) -> list[Any]:

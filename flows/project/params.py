@@ -40,8 +40,13 @@ class Imported(Section):
 
 class Judge(Section):
     model: str
-    against: str
-    """The system that the reference is compared with, by preference."""
+    against: str | list[str]
+
+    @property
+    def rivals(self) -> list[str]:
+        return [self.against] if isinstance(self.against, str) else self.against
+
+    """The systems that the reference is compared with, by preference."""
 
 
 class Claims(Section):
@@ -94,7 +99,7 @@ class Corpus(Section):
             raise ValueError("every source has a `side` in a split that is `given`, and none in any other")
         if both := set(self.systems) & set(self.imported):
             raise ValueError(f"{min(both)} is both a system and imported")
-        if self.judge and self.judge.against not in set(self.scored) - {self.reference}:
+        if self.judge and not (self.judge.rivals and set(self.judge.rivals) <= set(self.scored) - {self.reference}):
             raise ValueError("`judge.against` should be one of this corpus's systems, other than the reference")
         return self
 

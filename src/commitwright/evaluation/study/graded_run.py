@@ -31,12 +31,19 @@ class GradedRun:
     """How many of the judge's scores and choices could not be read. They count nowhere."""
     labelled_by: Literal["model"] = "model"
     format: Literal[1] = 1
+    other_preferences: tuple[Preference, ...] = ()
+    """Against each rival after the first."""
 
 
-def studies_of(run: Predictions, pair: Sequence[str]) -> dict[str, Study]:
-    """By rubric. Every system is graded on every commit, and the `pair` is compared."""
-    compared = {"grade": run.systems, "preference": pair}
-    return {name: design(run, read_rubric(name), some, len(run.commits), seed=0) for name, some in compared.items()}
+def studies_of(run: Predictions, compared: Sequence[str]) -> dict[str, Study]:
+    """By name. Every system is graded on every commit, and the first of `compared` is set against each other one."""
+
+    def study(rubric: str, systems: Sequence[str]) -> Study:
+        return design(run, read_rubric(rubric), systems, len(run.commits), seed=0)
+
+    ours, rival, *others = compared
+    studies = {"grade": study("grade", run.systems), "preference": study("preference", [ours, rival])}
+    return studies | {f"preference.{other}": study("preference", [ours, other]) for other in others}
 
 
 def graded_run(run: Predictions, studies: Mapping[str, Study], judgements: Mapping[str, Judgement]) -> GradedRun:
@@ -49,12 +56,16 @@ def graded_run(run: Predictions, studies: Mapping[str, Study], judgements: Mappi
             when_sure[system] = WhenSure(
                 share([number in sure for number in study.items]), grades_of(study, marks, system, sure)
             )
+    preference, *others = (
+        preference_of(studies[name], judgements[name].marks().values()) for name in studies if name != "grade"
+    )
     return GradedRun(
         judgements["grade"].model,
         {system: found for system in run.systems if (found := grades_of(study, marks, system, study.items))},
         when_sure,
-        preference_of(studies["preference"], judgements["preference"].marks().values()),
+        preference,
         sum(judgement.unreadable for judgement in judgements.values()),
+        other_preferences=tuple(others),
     )
 
 
@@ -64,7 +75,8 @@ def graded_run_text(graded: GradedRun) -> str:
         for system, found in graded.when_sure.items()
         if found.grades
     }
-    parts = [f"Model-labelled: {graded.model}", grade_table(graded.grades | sure), preference_line(graded.preference)]
+    parts = [f"Model-labelled: {graded.model}", grade_table(graded.grades | sure)]
+    parts += map(preference_line, (graded.preference, *graded.other_preferences))
     if graded.unreadable:
         parts.append(f"{graded.unreadable} of the judge's answers could not be read, and are left out.")
     return "\n\n".join(parts)
