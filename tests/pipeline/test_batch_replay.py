@@ -25,6 +25,7 @@ def test_it_hides_its_test_messages_and_is_scored_again_from_tracked_answers(pip
             "corpora.replay_large.split": {"by": "replay", "skip": 1, "test": 3, "every": 3, "valid": 0},
             "corpora.replay_large.systems": systems,
             "corpora.replay_large.imported": {},
+            "corpora.replay_large.judge": {"model": "batch:large", "against": ["recent", "draft"]},
             "selected": ["replay_large"],
         }
     )
@@ -59,6 +60,7 @@ def test_it_hides_its_test_messages_and_is_scored_again_from_tracked_answers(pip
 
     grades = pipeline.metrics("grades", "replay_large")
     assert (grades["grades"]["recent"]["n"], grades["preference"]["against"]) == (3, "recent")
+    assert [found["against"] for found in grades["other_preferences"]] == ["draft"]
     assert "draft" in grades["when_sure"]
     assert pipeline.metrics("scores", "replay_large")["recent"]["body_accuracy"]["value"] == 1
     assert pipeline.metrics("run", "replay_large")["usage"]["recent"]["mean_prompt_chars"] > 0
