@@ -45,9 +45,8 @@ def changed(*changes: Mapping[str, Any]) -> Iterator[None]:
     if not changes:
         yield
         return
-    ours, values = _merged(*changes), read(PATH)
-    undo = {"before": PATH.read_bytes().decode(), "ours": ours, "former": [_former(item, values) for item in changes]}
-    disk.write(_UNDO, json.dumps(undo))
+    ours = _merged(*changes)
+    disk.write(_UNDO, json.dumps({"before": PATH.read_bytes().decode(), "ours": ours}))
     try:
         disk.write(PATH, ours)
         yield
@@ -62,27 +61,45 @@ def _undo() -> None:
     if PATH.read_bytes().decode(errors="replace") in (undo["ours"], undo["before"]):
         disk.write(PATH, undo["before"])
     else:  # it was edited meanwhile, and those edits stay
-        update(*undo["former"])
+        document = read(PATH, yaml := _keeping_layout())
+        _revert(document, *(YAML(typ="safe").load(undo[version]) for version in ("ours", "before")))
+        disk.write(PATH, _text(document, yaml))
     _UNDO.unlink()
 
 
 def _merged(*changes: Mapping[str, Any]) -> str:
-    yaml, text = YAML(), io.StringIO()
-    yaml.preserve_quotes, yaml.width = True, 4096
-    yaml.indent(mapping=2, sequence=4, offset=2)
-    document = read(PATH, yaml)
+    document = read(PATH, yaml := _keeping_layout())
     for change in changes:
         _merge(document, copy.deepcopy(change))
-    yaml.dump(document, text)
+    return _text(document, yaml)
+
+
+def _keeping_layout() -> YAML:
+    yaml = YAML()
+    yaml.preserve_quotes, yaml.width = True, 4096
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    return yaml
+
+
+def _text(document: Any, yaml: YAML) -> str:
+    yaml.dump(document, text := io.StringIO())
     return text.getvalue()
 
 
-def _former(change: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        key: _former(new, values[key]) if isinstance(new, Mapping) and isinstance(values[key], Mapping) else values[key]
-        for key, new in change.items()
-        if key in values
-    }
+def _revert(document: Any, ours: Mapping[str, Any], before: Mapping[str, Any]) -> None:
+    """Takes back each value that the run set or added, unless it has been edited since."""
+    for key in ours.keys() & document.keys():
+        if key in before and before[key] == ours[key]:
+            continue
+        if all(isinstance(value, Mapping) for value in (document[key], ours[key], before.get(key, {}))):
+            _revert(document[key], ours[key], before.get(key, {}))
+            if key not in before and not document[key]:
+                del document[key]
+        elif document[key] == ours[key]:
+            if key in before:
+                _merge(document, {key: before[key]})
+            else:
+                del document[key]
 
 
 def _merge(document: Any, changes: Mapping[str, Any]) -> None:

@@ -71,3 +71,13 @@ def test_what_a_killed_run_changed_is_put_back(pipeline, monkeypatch, edit):
         assert "another run is at work" in pipeline.run("stages/python", "stages.ablate", "chunks", status=1)
     assert params.load() == before
     assert params.PATH.read_text().endswith(edit)
+
+
+def test_an_edit_during_a_run_stays_and_what_the_run_added_goes(pipeline, monkeypatch):
+    monkeypatch.chdir(pipeline.path)
+    expected = params.read(params.PATH)
+    added = {"systems": {"rag": {"chat": "mine.txt"}, "other": {"method": "rag"}}}
+    with editing.changed(added, {"selected": ["other"], "runtime": {"spending_cap": 1, "concurrency": 77}}):
+        editing.update({"runtime": {"spending_cap": 2}})
+    expected["runtime"]["spending_cap"] = 2
+    assert params.read(params.PATH) == expected
