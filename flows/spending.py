@@ -21,7 +21,11 @@ def spent() -> float:
 
 def metered(backend: Backend, model: str, runtime: Runtime) -> Backend:
     """`model` is its name in params.yaml. One that sends nothing is given back as it is."""
-    return backend if split_name(model)[0] in ("local", "batch") else _Metered(backend, model, runtime)
+    return _Metered(backend, model, runtime) if is_metered(model) else backend
+
+
+def is_metered(model: str) -> bool:
+    return split_name(model)[0] not in ("local", "batch")
 
 
 class _Metered:

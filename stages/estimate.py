@@ -18,7 +18,7 @@ from commitwright.models.base import Request
 from flows.generate import unanswered_by
 from flows.project.params import Runtime
 from flows.project.run import Run, command, run_dvc
-from flows.spending import spent
+from flows.spending import is_metered, spent
 from stages.batch import selected
 from stages.claims import uncached_ratings
 from stages.generate import best_form, prompt_settings, repeats_of, uncached
@@ -105,7 +105,7 @@ def _summary(jobs: list[Job], runtime: Runtime) -> str:
         return "No model of this run is sent any request, so it costs nothing."
     rows = [["job", "model", "uncached requests", "tokens in", "tokens out", "price"]]
     counted: set[str] = set()
-    totals, total_price, unpriced = [0, 0, 0], 0.0, set()
+    totals, total_price, under_the_cap, unpriced = [0, 0, 0], 0.0, 0.0, set()
     for job in jobs:
         tokens = [expected_tokens(request) for key, request in job.requests.items() if key not in counted]
         counted.update(job.requests)  # two systems can ask the same, which is paid for once
@@ -114,12 +114,17 @@ def _summary(jobs: list[Job], runtime: Runtime) -> str:
         if (price := runtime.prices.get(job.model)) is None and tokens:
             unpriced.add(job.model)
         total_price += (amount := price.of(*counts[1:]) if price else 0.0)
+        under_the_cap += amount if is_metered(job.model) else 0.0
         rows.append([job.name, job.model, *map("{:,}".format, counts), f"{amount:.4f}" if price or not tokens else "?"])
     rows.append(["total", "", *map("{:,}".format, totals), "?" if unpriced else f"{total_price:.4f}"])
     notes = [f"runtime.prices in params.yaml has no price for '{model}'." for model in sorted(unpriced)]
     if (cap := runtime.spending_cap) is not None:
-        warning = " This run may stop at it." if spent() + total_price > cap else ""
+        warning = " This run may stop at it." if under_the_cap and spent() + under_the_cap > cap else ""
         notes.append(f"{spent():.4f} of the spending cap of {cap:g} is spent.{warning}")
+        if any(map(is_metered, unpriced)):
+            notes.append("Under a cap, the run stops at a model that has no price.")
+        if any(job.requests and not is_metered(job.model) for job in jobs):
+            notes.append("The cap does not cover a batch that you submit yourself.")
     return "\n".join([markdown(rows), "", "Nothing was sent.", *notes])
 
 

@@ -117,6 +117,16 @@ def test_the_estimate_counts_the_judge_and_calls_no_unknown_price_zero(pipeline,
     assert "no price for 'wise'" in printed
 
 
+def test_the_estimate_says_what_the_cap_will_not_hold_and_where_it_will_stop(pipeline, capsys):
+    prices = {"batch:large": {"input": 1000, "output": 2000}}
+    pipeline.configure({"writer.model": "batch:large", "runtime.prices": prices, "runtime.spending_cap": 1})
+    rows, printed = estimated(capsys)
+    assert float(rows["total"][-1]) > 1
+    assert "does not cover a batch" in printed and "may stop" not in printed
+    pipeline.configure({"writer.model": "tiny"})
+    assert "stops at a model that has no price" in estimated(capsys)[1]
+
+
 def test_a_cap_stops_parallel_requests_and_the_run_resumes_without_paying_twice(pipeline, endpoint):
     pipeline.configure({"runtime.spending_cap": 1})
     for _ in range(2):
