@@ -8,7 +8,7 @@ from typing import Any
 from commitwright.errors import CommitwrightError
 from commitwright.evaluation.report.ablations import FOLDER
 from flows.project import editing, params
-from flows.project.choices import nested
+from flows.project.choices import key_in_force, nested
 from flows.project.run import Run, command, read_json, write_json
 from flows.reproduce import reproduce
 
@@ -35,7 +35,8 @@ def main(name: str = "") -> None:
     lock = LOCK.read_bytes() if LOCK.exists() else None
     for label, value in ablation.values.items():
         changes = [{"selected": [SCRATCH], "corpora": {SCRATCH: corpus}}]
-        changes += [_nested(key, item) for key, item in (ablation.fixed | {ablation.parameter: value}).items()]
+        values = ablation.fixed | {ablation.parameter: value}
+        changes += [_nested(key, item, settings.corpora[ablation.corpus]) for key, item in values.items()]
         with editing.changed(*changes):
             reproduce()
         runs[label] = read_json(run.metrics("scores"))
@@ -50,9 +51,9 @@ def main(name: str = "") -> None:
     print(f"wrote {FOLDER / name}.json")
 
 
-def _nested(key: str, value: Any) -> Any:
+def _nested(key: str, value: Any, corpus: params.Corpus) -> Any:
     """`corpus` stands for the ablation's own."""
-    return nested(re.sub(r"^corpus\b", f"corpora.{SCRATCH}", key), value)
+    return nested(re.sub(r"^corpus\b", f"corpora.{SCRATCH}", key_in_force(key, SCRATCH, corpus)), value)
 
 
 if __name__ == "__main__":
