@@ -17,6 +17,8 @@ from flows.project.run import Run, read_json
 from stages.inputs_file import read_queries
 from stages.timings import message_seconds
 
+_TOTALS = ("requests", "prompt_tokens", "completion_tokens")
+
 
 def gather(
     run: Run, statistics: Mapping[str, list[dict[str, Any]]], scores: Mapping[str, Scores], usage: Mapping[str, Any]
@@ -37,7 +39,10 @@ def gather(
         statistics,
         scores,
         run.corpus.reference,
-        {name: Cost(message_seconds(run, name), usage.get(name, {})) for name in written},
+        {
+            name: Cost(message_seconds(run, name), _of_one_repeat(usage.get(name, {}), written[name]))
+            for name in written
+        },
         _precedents(run),
         {name: found["test"]["confusion"] for name, found in classifiers.items()},
         ablations_of(run.name),
@@ -45,6 +50,12 @@ def gather(
         {name: run.params.method(name) for name in run.corpus.systems} | dict.fromkeys(run.corpus.imported, IMPORTED),
         Repo(Path()).resolve("HEAD"),
     )
+
+
+def _of_one_repeat(usage: Mapping[str, Any], messages: pl.DataFrame) -> dict[str, Any]:
+    """`usage` adds up all the repeats, but the report says what one message for each commit takes."""
+    repeats = 1 + (len(messages["further_messages"][0]) if "further_messages" in messages.columns else 0)
+    return {key: round(value / repeats) if key in _TOTALS and value else value for key, value in usage.items()}
 
 
 def _precedents(run: Run) -> dict[str, list[RetrievedCommit]]:

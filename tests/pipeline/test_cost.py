@@ -20,7 +20,7 @@ from flows import generate as flow
 from flows import spending
 from flows.project import params
 from flows.project.run import Run, write_json
-from stages import batch, claims, estimate, generate, preset, score
+from stages import batch, claims, estimate, generate, preset, results, score
 from stages.inputs_file import Query, write_queries
 from stages.system_plan import system_plan
 
@@ -165,6 +165,11 @@ def test_repeats_keep_the_first_replies_and_report_their_spread(pipeline, endpoi
     assert scores["subject_rouge_l"]["value"] == 100
     assert scores["subject_rouge_l"]["repeats"] == {"values": [100, 0], "mean": 50, "sd": 70.7107}
     assert re.search(r"zero_shot +\| 2 +\| 50\.0 \(70\.7\)", score_table({"zero_shot": scores}))
+
+    usage = json.loads(run.data("predictions/zero_shot/usage.json").read_text())
+    reported = results._of_one_repeat(usage, pl.read_parquet(run.messages("zero_shot")))
+    assert (usage["requests"], reported["requests"]) == (2 * COMMITS, COMMITS)
+    assert (reported["prompt_tokens"], reported["completion_tokens"]) == (100 * COMMITS, 7 * COMMITS)
 
     lines = list(map(json.loads, run.data("predictions/zero_shot/transcript.jsonl").read_text().splitlines()))
     assert [line["repeat"] for line in lines] == [1] * COMMITS + [2] * COMMITS
