@@ -127,6 +127,11 @@ def test_the_estimate_says_what_the_cap_will_not_hold_and_where_it_will_stop(pip
     assert "stops at a model that has no price" in estimated(capsys)[1]
 
 
+def test_the_estimate_counts_the_requests_for_a_program_without_running_it(pipeline, capsys):
+    pipeline.configure({"writer.model": "command:false"})
+    assert estimated(capsys)[0]["total"][0] == str(COMMITS)
+
+
 def test_a_cap_stops_parallel_requests_and_the_run_resumes_without_paying_twice(pipeline, endpoint):
     pipeline.configure({"runtime.spending_cap": 1})
     for _ in range(2):

@@ -20,9 +20,7 @@ class TakesBatches(Protocol):
 
 class Unanswered:
     def __init__(self, backend: Backend, replies: Store, *, exact: bool = False, repeat: int = 0) -> None:
-        if not isinstance(backend, TakesBatches):
-            raise CommitwrightError(f"a batch is for an endpoint's model or for batch:NAME, not {backend.identity}")
-        self._batch_body = backend.batch_body
+        self._backend = backend
         self.cached = CacheOnlyBackend(Repeat(backend, repeat), replies, exact=exact)
         """The back end for the job to ask. It sends nothing."""
         self.requests: dict[str, Request] = {}
@@ -31,9 +29,12 @@ class Unanswered:
     @property
     def bodies(self) -> dict[str, dict[str, Any]]:
         """The requests as a batch holds them."""
+        backend = self._backend
+        if not isinstance(backend, TakesBatches):
+            raise CommitwrightError(f"a batch is for an endpoint's model or for batch:NAME, not {backend.identity}")
         if any(request.rendering != "chat" for request in self.requests.values()):
             raise CommitwrightError(f"a batch holds only chats, and {self.cached.identity} gets completions")
-        return {key: self._batch_body(request) for key, request in self.requests.items()}
+        return {key: backend.batch_body(request) for key, request in self.requests.items()}
 
     def map(self, ask: Callable[[Asked], Result], items: Sequence[Asked]) -> list[Result]:
         """Gives the results of the items that the cache answers, and notes the request of each other one."""
