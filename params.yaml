@@ -218,7 +218,7 @@ corpora:
     filters: {format: null, drop_bots: true, drop_routine: true, newest: 100}
     split: {by: replay, test: 6, every: 18, valid: 0}
     model: "local:HuggingFaceTB/SmolLM3-3B"
-    systems: [draft, recent, commitwright, commitwright_135m]
+    systems: [draft, recent, commitwright, commitwright_1700m, commitwright_135m]
     reference: commitwright
     judge: {model: "batch:large", against: recent}
 
@@ -305,6 +305,7 @@ systems:
   recent: {}
   draft: {}
   commitwright: {}
+  commitwright_1700m: {method: commitwright, model: "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"}
   commitwright_135m: {method: commitwright, model: "local:HuggingFaceTB/SmolLM2-135M-Instruct"}
   commitwright_tuned: {}
 
