@@ -1,4 +1,4 @@
-"""Times a cold `suggest --model local` beside a plain transformers script on the same model and prompt."""
+"""Times a cold `suggest` with a tiny model beside a plain transformers script on the same model and prompt."""
 
 import os
 import subprocess
@@ -8,7 +8,7 @@ from statistics import median
 
 from benchmarks.bench import bench
 from benchmarks.timing import LARGE, measure, record, repository
-from commitwright.models import DEFAULT_LOCAL_MODEL
+from commitwright.models import TINY_LOCAL_MODEL
 from commitwright.models.base import Request
 from commitwright.models.local import LocalBackend
 from flows.project.run import command
@@ -28,7 +28,7 @@ print(tokenizer.batch_decode(tokens))
 
 
 def main() -> None:
-    (path, tip), model = repository(LARGE), DEFAULT_LOCAL_MODEL
+    (path, tip), model = repository(LARGE), TINY_LOCAL_MODEL
     LocalBackend(model, long_running=False).write(Request("Downloads the model, if need be.", max_tokens=1))
     ours = [sys.executable, "-P", "-m", "commitwright", "suggest", "--model", f"local:{model}"]
     env, seconds = os.environ | {"HF_HUB_OFFLINE": "1"}, defaultdict(list)

@@ -48,7 +48,8 @@ def test_secrets_in_old_commits_reach_nothing(repo, model):
     repo.commit(f"feat: log in with {TOKEN}", {"login.py": 'password = "opensesame"\nlogin(password)\n'})
     repo.append({"login.py": "logout(password)\n"})
     assert "log in with [REDACTED]" in repo.suggest("--json")
-    everything = (model.prompts[0] + repo.suggest("--show-prompt", "--model", "local")).encode() + stored(repo)
+    others = [repo.suggest("--show-prompt", "--model", name) for name in ("smollm2:135m", "llama3.2:3b")]
+    everything = "".join([model.prompts[0], *others]).encode() + stored(repo)
     assert b"opensesame" not in everything
     assert b"zq7zq7" not in everything.lower()
 

@@ -17,7 +17,7 @@ HOSTED = [prefix for prefix, provider in PROVIDERS.items() if provider.hosted an
 @pytest.mark.parametrize(
     ("model", "prefix", "name", "preferred"),
     [
-        ("local", "local", DEFAULT_LOCAL_MODEL, "completion"),
+        ("local", "local", DEFAULT_LOCAL_MODEL, "chat"),
         ("local:~/tuned:2", "local", "~/tuned:2", "completion"),
         ("openai:ft:tiny-135m:acme", "openai", "ft:tiny-135m:acme", "chat"),
         ("openai", "", "openai", "chat"),

@@ -11,7 +11,7 @@ from commitwright.engine.session import open_session
 from commitwright.errors import CommitwrightError
 from commitwright.evaluation.corpora.own_commits import own_commits
 from commitwright.history.index import query_each
-from commitwright.models import checkpoint, is_local, local_name
+from commitwright.models import TINY_LOCAL_MODEL, checkpoint, is_local
 
 _FEWEST, _HELD_BACK, _EPOCHS = 30, 50, 2
 
@@ -25,7 +25,7 @@ _FEWEST, _HELD_BACK, _EPOCHS = 30, 50, 2
 )
 @click.option("--model", metavar="local:HUB_ID_OR_FOLDER", help="The model to start from, if not the default one.")
 def command(minutes: float, count: int, model: str | None) -> None:
-    """Train the local model on this repository's history.
+    """Train a tiny local model on this repository's history.
 
     `--model local` then uses the result here. After an interruption, run the same command to go on.
     """
@@ -54,7 +54,8 @@ def command(minutes: float, count: int, model: str | None) -> None:
     settings = default_settings("commitwright", "completion", Options())
     train, held = training_examples(examples[:cut], settings), training_examples(examples[cut:], settings)
 
-    base = local_name(session.model_name if session.model_name and is_local(session.model_name) else "local")
+    prefix, _, named = (session.model_name or "").partition(":")
+    base = named if prefix == "local" and named else TINY_LOCAL_MODEL
     folder = checkpoint.folder_in(repo)
     work = folder.with_name("tuning")
     report = tune(train, held, Tuning(base, _EPOCHS, minutes), work, folder, [commit.sha for commit in commits[:cut]])

@@ -12,7 +12,10 @@ from commitwright.patterns import lazy_regex
 if TYPE_CHECKING:
     from commitwright.models.base import Backend, PromptFormat
 
-DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM3-3B"
+"""The smallest whose messages are graded clearly above the draft."""
+TINY_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+"""Small enough to be tuned on a processor."""
 
 BACKENDS = {
     "": "endpoint",
