@@ -66,3 +66,10 @@ def test_a_template_that_starts_a_subject_is_no_trailer(hooked):
     (hooked.path / ".git/template").write_text("fix: the\n")
     commit(hooked, "-t", ".git/template", editor="sed -i '1s/$/ queue/'")
     assert hooked.last_message() == "fix: the queue"
+
+
+def test_a_count_of_files_leaves_none_out(repo):
+    paths = [*(f"lib/part{number}.py" for number in range(5)), "lib/tests/test_parts.py", "lib/README.md"]
+    repo.commit("feat: add the parts", dict.fromkeys(paths, "one\n"))
+    repo.stage({path: f"{number} + {number}\n" * 20 for number, path in enumerate(paths)})
+    assert repo.suggest().endswith(": update 7 files in lib")

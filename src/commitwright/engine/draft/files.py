@@ -91,7 +91,7 @@ def added_or_removed(outline: Outline) -> Iterator[Subject]:
             sure = few and (alone or outline.area != "source") and (outline.focused or len(outline.written) == 1)
             if few:
                 yield Subject(f"{_verb(files)} {labels(files)}", sure, paths(files))
-            yield Subject(f"{_verb(files)} {names(files)}")
+            yield Subject(f"{_verb(files)} {names(files, outline.change)}")
 
 
 def any_change(outline: Outline) -> Iterator[Subject]:
@@ -102,16 +102,19 @@ def any_change(outline: Outline) -> Iterator[Subject]:
         yield Subject(f"{_verb(files[:1])} {label(files[0])}")
     if len(roles := {file.role for file in files}) == 1 and (noun := _PLURALS.get(roles.pop())) and len(files) > 1:
         yield Subject(f"{_verb(files)} {noun}")
-    yield Subject(f"{_verb(files)} {names(files)}")
+    yield Subject(f"{_verb(files)} {names(files, outline.change)}")
     yield Subject(f"{_verb(outline.change)} {len(outline.change)} file{'s' * (len(outline.change) > 1)}")
 
 
-def names(files: Sequence[FileChange]) -> str:
+def names(files: Sequence[FileChange], among: Sequence[FileChange] = ()) -> str:
+    """A count takes in every file of `among` that it could be read to mean, such as tests and lockfiles."""
     distinct = dict.fromkeys(file.path.rpartition("/")[2] for file in files)
     if len(distinct) <= _MAX_LISTED_FILES:
         return listed(distinct) + " files" * (len(files) > _MAX_LISTED_FILES)
     folder = _folder([file.path for file in files])
-    return f"{len(files)} files" + (f" in {folder}" if folder else "")
+    inside = [file for file in among or files if file.path.startswith(f"{folder}/" if folder else "")]
+    verbs = {"add", "remove", "update"} if _verb(files) == "update" else {_verb(files)}
+    return f"{sum(_verb([file]) in verbs for file in inside)} files" + (f" in {folder}" if folder else "")
 
 
 def _verb(files: Sequence[FileChange]) -> str:
