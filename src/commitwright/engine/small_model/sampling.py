@@ -23,7 +23,7 @@ _MIN_AGREEMENT = 0.55
 
 def from_samples(inputs: Inputs, prompt: Prompt, prompter: Prompter) -> Suggestion:
     answer, drafts = prompter.sample(prompt, _TEMPERATURES, _SUBJECT_TOKENS), draft.subjects(inputs)
-    sampled = [Subject(text, sure=True) for text in trusted(answer.texts, inputs)]
+    sampled = [Subject(text) for text in trusted(answer.texts, inputs)]  # not sure: a third were graded untrue
     lead = 1 if drafts[0].sure else 0
     chosen = draft.suggesting(inputs, [*drafts[:lead], *sampled, *drafts[lead:]])
     return replace(answer.suggesting(chosen.messages, chosen.notes), sure=chosen.sure)
