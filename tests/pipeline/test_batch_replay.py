@@ -68,8 +68,9 @@ def test_it_hides_its_test_messages_and_is_scored_again_from_tracked_answers(pip
     assert not re.search("|".join([*WORDS, "limit ="]), "".join(tracked.values()))
 
     shutil.rmtree(pipeline.path / ".cache")
+    assert re.search(r"total +\| +\| 0 ", pipeline.run("stages/python", "stages.estimate"))
+    shutil.rmtree(pipeline.path / ".cache")
     pipeline.run("stages/python", *stage_of["export"])
     pipeline.run("stages/python", *stage_of["export-judge"])
     assert tracked == {path: path.read_text() for path in tracked}
-    assert re.search(r"total +\| +\| 0 ", pipeline.run("stages/python", "stages.estimate"))
     assert not endpoint.requests
