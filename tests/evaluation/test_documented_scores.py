@@ -13,6 +13,8 @@ from commitwright.evaluation.table import score_table
     ("page", "corpus"),
     [
         ("docs/papers.md", "angular"),
+        ("docs/papers.md", "angular_large"),
+        ("docs/papers.md", "mcmd_large"),
         ("docs/results.md", "replay"),
         ("docs/results.md", "replay_large"),
         ("docs/papers.md", "vdo"),
@@ -24,7 +26,7 @@ def test_the_docs_quote_the_tracked_scores(request, page, corpus):
     assert score_table(scores) in (root / page).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("corpus", ["replay_large", "replay_local"])
+@pytest.mark.parametrize("corpus", ["replay_large", "replay_local", "replay_tuned"])
 def test_the_docs_quote_the_tracked_grades(request, corpus):
     root = request.config.rootpath
     graded = documents.read(root / "metrics" / corpus / "grades.json", GradedRun, "a run's grades")
