@@ -102,7 +102,8 @@ def _ranked(labels: list[str], margins: list[float]) -> list[str]:
 
 def _vector(features: Features, vocabulary: Container[str]) -> dict[str, float]:
     """Each block is scaled by itself, so that a long diff does not drown its paths."""
-    raw = {name: 1 + math.log(count) for name, count in features.items() if name in vocabulary}
+    # Sorted, because their order differs between processes, and with it the rounding of the sums.
+    raw = {name: 1 + math.log(count) for name, count in sorted(features.items()) if name in vocabulary}
     squares = dict.fromkeys(_BLOCK_WEIGHTS, 0.0)
     for name, value in raw.items():
         squares[name[0]] += value * value
